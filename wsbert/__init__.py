@@ -1,0 +1,21 @@
+"""Stance detection and headline event mapping with Wikipedia knowledge."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from wsbert.errors import WsbertError
+
+if TYPE_CHECKING:
+    from wsbert.events import EventMapper
+    from wsbert.stance.detector import StanceDetector
+
+__version__ = "0.1.0"
+__all__ = ["EventMapper", "StanceDetector", "WsbertError"]
+
+_LAZY = {"EventMapper": "wsbert.events", "StanceDetector": "wsbert.stance.detector"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'wsbert' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)

@@ -1,0 +1,1 @@
+"""Saving, loading, describing and publishing Hub packages."""

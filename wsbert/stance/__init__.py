@@ -1,0 +1,1 @@
+"""Stance prediction and training."""
