@@ -1,0 +1,72 @@
+"""VAST (Allaway and McKeown, 2020): comments on thousands of targets, for zero-shot and few-shot stance detection."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dataset_scripts.sources import Download, SourceError, parse_csv
+from dataset_scripts.stance import SPLITS, Lookup, Rows, assemble, file_split
+
+if TYPE_CHECKING:
+    from datasets import DatasetDict
+
+FILES = {
+    part: Download(
+        "emilyallaway/zero-shot-stance", "e7c4775182b184730f350995f8260579c9e066fe", f"data/VAST/vast_{part}.csv", blob
+    )
+    for part, blob in {
+        "train": "db7ca7da1f867b53ad3dd2a4cc84cacf0410d757",
+        "dev": "05d453240253cbf8b1cf9adb2b6c1a332d51a62f",
+        "test": "2df470c60b546366ccc460896186146f36b1314e",
+    }.items()
+}
+PAGES: dict[str, str] = {}
+PHENOMENA = {
+    "implicit": "imp",
+    "multiple_targets": "mlt",
+    "multiple_stances": "mls",
+    "quotation": "qte",
+    "sarcasm": "sarc",
+}
+FLAGS = ("zero_shot", *PHENOMENA)
+
+
+def read_rows(source: Path | None, split: str) -> Rows:
+    """One split's rows: `text`, `target`, `label` and `FLAGS`, each None where the publisher gives no value.
+
+    Two more keys give the label away and never enter a built dataset. `synthetic` marks a neutral made by swapping in
+    an unrelated target. `written_target` is the annotator's phrase, which on those rows is still the post's own topic.
+    """
+    file = FILES[file_split(split, "dev")]
+    name = Path(file.path).name
+    labels = {"0": "against", "1": "favor", "2": "neutral"}
+    rows = [
+        {
+            "text": row["post"],
+            "target": row["topic str"],
+            "label": row["label"],
+            "zero_shot": _equals(row, "seen?", "0"),
+            **{flag: _equals(row, column, "1") for flag, column in PHENOMENA.items()},
+            "written_target": row.get("new topic", ""),
+            "synthetic": _equals(row, "type idx", "4"),
+        }
+        for row in parse_csv(file.read(source), name, ("post", "topic str"), labels, "label")
+    ]
+    if not rows:
+        raise SourceError(f"{name} has no rows. Use the publisher's file.")
+    return rows
+
+
+def _equals(row: dict[str, str], column: str, value: str) -> bool | None:
+    cell = row.get(column, "").strip().removesuffix(".0")
+    return cell == value if cell else None
+
+
+def build(source: Path | None, lookup: Lookup) -> dict[str, "DatasetDict"]:
+    """The config `all`, then `zero_shot` and `few_shot`, which narrow the validation and test splits."""
+    splits = {split: read_rows(source, split) for split in SPLITS}
+    configs = {"all": splits}
+    for config, wanted in {"zero_shot": True, "few_shot": False}.items():
+        narrowed = {split: [row for row in splits[split] if row["zero_shot"] is wanted] for split in SPLITS[1:]}
+        if all(narrowed.values()):
+            configs[config] = splits | narrowed
+    return assemble(configs, lookup, FLAGS)

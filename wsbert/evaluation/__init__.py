@@ -1,0 +1,1 @@
+"""Metrics, their uncertainty, and the formats that predictions come in."""
