@@ -1,0 +1,71 @@
+"""What every source of knowledge returns, and the lookup that they share."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+REMEMBERED_TARGETS = 10_000
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """Background on one target. `text` is empty when there is none, and `status` says how it was or wasn't found.
+
+    With a text: exact, redirect, search, pinned, given. Without: no_page, disambiguation, unreachable, none.
+    """
+
+    text: str = ""
+    title: str = ""
+    url: str = ""
+    revision: str = ""
+    status: str = "none"
+
+
+NO_PAGE = Knowledge(status="no_page")
+AMBIGUOUS = Knowledge(status="disambiguation")
+UNREACHABLE = Knowledge(status="unreachable")
+
+
+class KnowledgeSource(ABC):
+    """Finds a page for each target. Subclasses implement `find`; callers use `lookup`."""
+
+    name: str
+
+    def __init__(self) -> None:
+        self._recent: OrderedDict[str, Knowledge] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def lookup(self, targets: Sequence[str]) -> list[Knowledge]:
+        """One result per target, in order. A repeated or recently seen target is not looked up again."""
+        if isinstance(targets, str):
+            raise TypeError("lookup takes a list of targets, not one string")
+        with self._lock:
+            found = {target: self._recent.get(target, NO_PAGE) for target in targets}
+            if new := [target for target in found if target not in self._recent and target.strip()]:
+                found.update(zip(new, self.find(new), strict=True))
+            for target, knowledge in found.items():
+                if knowledge != UNREACHABLE:
+                    self._recent[target] = knowledge
+                    self._recent.move_to_end(target)
+            while len(self._recent) > REMEMBERED_TARGETS:
+                self._recent.popitem(last=False)
+        return [found[target] for target in targets]
+
+    @abstractmethod
+    def find(self, targets: Sequence[str]) -> list[Knowledge]:
+        """Look up distinct, non-empty targets."""
+
+    def pages(self, titles: Sequence[str]) -> list[Knowledge]:
+        """The pages with these titles, following redirects but never searching."""
+        return [NO_PAGE if page.status == "search" else page for page in self.find(titles)]
+
+
+class NoKnowledge(KnowledgeSource):
+    """Gives every target no text, so that the model reads the target alone."""
+
+    name = "none"
+
+    def find(self, targets: Sequence[str]) -> list[Knowledge]:
+        return [Knowledge()] * len(targets)

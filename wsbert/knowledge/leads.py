@@ -1,0 +1,32 @@
+"""What can be read from the start of an article."""
+
+import re
+
+# More than the 512 tokens that a model reads.
+MAX_CHARACTERS = 4000
+
+_HEADING = re.compile(r"\n\n[^\n]{0,80}[^\s.!?:\"”)] *(?=\n)|\n==")
+_DISAMBIGUATION = re.compile(
+    r"^[^\n]{0,150}?\b(?:(?:may|can|could|might)(?: also)? (?:refer to|stand for|mean|be)"
+    r"|(?:commonly|usually|often|also|primarily) refers? to)\b[^.\n]{0,60}(?::\s*(?:\n|$)|$)"
+    r"|^[^.\n]{0,80}\bmay(?: also)? refer to:"
+    r"|^[^.\n]{0,80}\bis an? (?:[\w-]+ ){0,3}(?:surname|given name|family name)\b"
+)
+_ABBREVIATION = re.compile(r"(?:[(;,] ?|\b(?:as|or|abbreviated) )\"?((?:[A-Z][a-z]?\.?){2,7})\"?(?=[);,]| or )")
+
+
+def lead(article: str) -> str:
+    """The text before the first section heading."""
+    return _HEADING.split(article.strip()[:MAX_CHARACTERS], maxsplit=1)[0].strip()
+
+
+def is_disambiguation(title: str, text: str) -> bool:
+    """Whether a page only lists other pages that share a name."""
+    return title.endswith("(disambiguation)") or bool(_DISAMBIGUATION.match(text[:400]))
+
+
+def abbreviations(title: str, text: str) -> set[str]:
+    """Short forms that the opening gives for the title, as in "The European Union (EU) is"."""
+    opening = re.split(r" (?:is|are|was|were) ", text[:200], maxsplit=1)[0]
+    found = {short.replace(".", "") for short in _ABBREVIATION.findall(opening)}
+    return {short for short in found if re.search(r"\b" + ".*".join(short), title, re.IGNORECASE)} - {title}
