@@ -3,11 +3,28 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dataset_scripts.sources import About
 from dataset_scripts.stance import SPLITS, Lookup, Rows, assemble, by_target, file_split, read_tweets
 
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
+ABOUT = About(
+    title="COVID-19-Stance",
+    summary="Tweets from 2020, labelled with their stance on Anthony Fauci, stay-at-home orders, face masks or school "
+    "closures.",
+    homepage="https://github.com/kglandt/stance-detection-in-covid-19-tweets",
+    citation="Kyle Glandt, Sarthak Khanal, Yingjie Li, Doina Caragea and Cornelia Caragea. Stance Detection in "
+    "COVID-19 Tweets. ACL 2021.",
+    terms="COVID-19-Stance's authors publish tweet ids and labels only. The tweets belong to their writers and fall "
+    "under X's terms.",
+    license="other",
+    user_text=True,
+    notes=(
+        "Targets are the WS-BERT paper's phrases, and the publisher's `NONE` is `neutral`.",
+        "Tweets whose text could not be fetched are left out. The full benchmark has 6,133 rows.",
+    ),
+)
 TARGETS = {
     "fauci": "Anthony Fauci",
     "stay_at_home_orders": "stay-at-home orders",

@@ -5,12 +5,27 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dataset_scripts.sources import Download, SourceError
+from dataset_scripts.sources import About, Download, SourceError
 from dataset_scripts.stance import Rows
 
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
+ABOUT = About(
+    title="News headlines mapped to Wikidata event classes",
+    summary="News headlines, each labelled by the benchmark's authors with one or two Wikidata event classes.",
+    homepage="https://github.com/mbouadeus/news-headline-event-linking",
+    citation="Steve Fonin Mbouadeu, Martin Lorenzo, Ken Barker and Oktie Hassanzadeh. An Evaluation Framework for "
+    "Mapping News Headlines to Event Classes in a Knowledge Graph. 2023.",
+    terms="The benchmark is under the Apache License 2.0. Class labels, descriptions, aliases and parents are "
+    "Wikidata's (CC0).",
+    license="apache-2.0",
+    user_text=False,
+    notes=(
+        "A prediction is correct if it is any of `event_ids`. Divide by every headline, answered or not.",
+        "The config `classes` lists the candidates. A cell is empty where the sources have nothing.",
+    ),
+)
 FILE = Download(
     "mbouadeus/news-headline-event-linking",
     "75a93f0ae4c5544d16392ca77ec121f9cf43f8ed",

@@ -4,11 +4,28 @@ from itertools import permutations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dataset_scripts.sources import About
 from dataset_scripts.stance import SPLITS, Lookup, Rows, assemble, by_target, file_split, read_tweets
 
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
+ABOUT = About(
+    title="P-Stance",
+    summary="Tweets from the 2020 US presidential campaign, labelled by crowd workers as for or against Donald Trump, "
+    "Joe Biden or Bernie Sanders.",
+    homepage="https://github.com/chuchun8/PStance",
+    citation="Yingjie Li, Tiberiu Sosea, Aditya Sawant, Ajith Jayaraman Nair, Diana Inkpen and Cornelia Caragea. "
+    "P-Stance: A Large Dataset for Stance Detection in Political Domain. Findings of ACL 2021.",
+    terms="P-Stance's repository is under the MIT licence. The tweets belong to their writers and fall under X's terms.",
+    license="other",
+    user_text=True,
+    notes=(
+        "Rows labelled `NONE` are dropped, as in the benchmark, so no row is neutral.",
+        "A config such as `trump_to_biden` trains and validates on the first target, and tests on all three splits of "
+        "the second.",
+    ),
+)
 TARGETS = {"trump": "Donald Trump", "biden": "Joe Biden", "sanders": "Bernie Sanders"}
 PAGES = {target: target for target in TARGETS.values()}
 ORIGIN = (

@@ -17,6 +17,20 @@ class SourceError(OSError):
 
 
 @dataclass(frozen=True)
+class About:
+    """What a benchmark's card says. `license` is the Hub's id; `user_text` marks people's tweets or comments."""
+
+    title: str
+    summary: str
+    homepage: str
+    citation: str
+    terms: str
+    license: str
+    user_text: bool
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Download:
     """A file on GitHub at a pinned commit. Its git blob id is the checksum."""
 

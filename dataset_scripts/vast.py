@@ -3,12 +3,31 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dataset_scripts.sources import Download, SourceError, parse_csv
+from dataset_scripts.sources import About, Download, SourceError, parse_csv
 from dataset_scripts.stance import SPLITS, Lookup, Rows, assemble, file_split
 
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
+ABOUT = About(
+    title="VAST",
+    summary="Comments from the New York Times' Room for Debate, labelled by crowd workers with their stance on "
+    "thousands of targets.",
+    homepage="https://github.com/emilyallaway/zero-shot-stance",
+    citation="Emily Allaway and Kathleen McKeown. Zero-Shot Stance Detection: A Dataset and Model using Generalized "
+    "Topic Representations. EMNLP 2020.",
+    terms="VAST's publishers state no licence, and the comments belong to their writers.",
+    license="unknown",
+    user_text=True,
+    notes=(
+        "`text` is the publisher's `post` and `target` its `topic_str`, which has lost its stop words.",
+        "Knowledge is looked up by `target` on every row. The publisher's `new_topic` is left out: on the synthetic "
+        "neutral rows it still names the comment's own topic, which gives the label away.",
+        "`zero_shot` is true where the target does not occur in training. `implicit`, `multiple_targets`, "
+        "`multiple_stances`, `quotation` and `sarcasm` are the publisher's five flags, null where it gives none.",
+        "Nearly every neutral row pairs a comment with an unrelated target.",
+    ),
+)
 FILES = {
     part: Download(
         "emilyallaway/zero-shot-stance", "e7c4775182b184730f350995f8260579c9e066fe", f"data/VAST/vast_{part}.csv", blob

@@ -1,0 +1,102 @@
+"""Model and dataset cards: what was recorded, put through a template."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from huggingface_hub import DatasetCardData, EvalResult, ModelCardData
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from wsbert.hub.dataset_package import read_json
+
+TRAINING = "training.json"
+#: Stands for the repository in usage examples. Pushing puts the repo id in its place.
+PLACEHOLDER = "path/to/this/folder"
+
+
+def public_name(name: str) -> str:
+    """A source's name without the folders of the machine that it was on."""
+    return PureWindowsPath(name).name if re.match(r"[/\\~]|\.\.?[/\\]|[A-Za-z]:[/\\]", name) else name
+
+
+def _text(value: Any) -> str:
+    """Keep a recorded value one line of plain text in Markdown."""
+    words = " ".join(public_name(str(value)).split())
+    return re.sub(r"([\\|`*\[\]])", r"\\\1", words).replace("<", "&lt;")
+
+
+def render(template: str, **values: Any) -> str:
+    """Fill in one of the files in `templates/`."""
+    templates = Environment(
+        loader=PackageLoader("wsbert.hub"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["text"] = _text
+    return templates.get_template(f"{template}.jinja").render(repo=PLACEHOLDER, **values)
+
+
+def write_model_card(folder: str | Path) -> Path:
+    """Write a model folder's README.md from its training.json."""
+    folder = Path(folder)
+    run = read_json(folder / TRAINING, 1, "Train or export the model again.")
+    results = [
+        EvalResult(
+            task_type="text-classification",
+            task_name="Stance detection",
+            dataset_type=re.sub(r"[^a-z0-9]+", "-", public_name(result["dataset"]).lower()).strip("-") or "custom",
+            dataset_name=public_name(result["dataset"]),
+            dataset_split=result["split"],
+            metric_type=kind,
+            metric_name=title,
+            metric_value=round(float(result[key]), 4),
+        )
+        for result in run["results"]
+        for key, kind, title in (("macro_f1", "f1", "Macro-F1"), ("accuracy", "accuracy", "Accuracy"))
+    ]
+    # The Hub rejects a base_model that is not a repo id, and only a download has a revision.
+    on_hub = [base["name"] for base in run["base_models"] if base["revision"]]
+    metadata = ModelCardData(
+        language="en",
+        library_name="transformers",
+        pipeline_tag="text-classification",
+        tags=["stance-detection", "ws-bert", "wsbert"],
+        base_model=[name for name in dict.fromkeys(on_hub) if re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name)] or None,
+        model_name=f"wsbert-{run['architecture']}",
+        eval_results=results or None,
+    )
+    path = folder / "README.md"
+    path.write_text(render("model_card.md", metadata=metadata.to_yaml(), run=run), encoding="utf-8")
+    return path
+
+
+def write_dataset_card(folder: Path, manifest: Mapping[str, Any]) -> None:
+    """Write the README.md whose `configs` make a folder of Parquet files a dataset."""
+    configs = [
+        {
+            "config_name": config,
+            # `datasets` keys its cache on this block, not on the files, so the hash keeps rebuilt rows from going stale.
+            "description": "content "
+            + hashlib.sha256("".join(entry["sha256"] for entry in splits.values()).encode()).hexdigest()[:16],
+            "data_files": [{"split": split, "path": entry["path"]} for split, entry in splits.items()],
+        }
+        for config, splits in manifest["configs"].items()
+    ]
+    configs[0]["default"] = True
+    entries = [entry for splits in manifest["configs"].values() for entry in splits.values()]
+    quotes_wikipedia = any(entry.get("with_knowledge") for entry in entries)
+    stance = "labels" in entries[0]
+    metadata = DatasetCardData(
+        pretty_name=manifest["title"],
+        language=["en"],
+        license=[manifest["license"], *(["cc-by-sa-4.0"] if quotes_wikipedia else [])],
+        task_categories=["text-classification"],
+        tags=["stance-detection" if stance else "event-detection", "wsbert"],
+        configs=configs,
+    )
+    card = render("dataset_card.md", metadata=metadata.to_yaml(), stance=stance, wikipedia=quotes_wikipedia, **manifest)
+    (folder / "README.md").write_text(card, encoding="utf-8")
