@@ -1,0 +1,65 @@
+"""Loads the public models that methods use, and feeds them batches."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from transformers import AutoTokenizer
+from transformers.utils import logging
+
+from wsbert.errors import WsbertError, first_line
+from wsbert.events.methods.base import Options
+
+REVISIONS = {
+    "FacebookAI/roberta-large-mnli": "2a8f12d27941090092df78e4ba6f0928eb5eac98",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/all-mpnet-base-v2": "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+}
+BATCH_TOKENS = 1024
+
+
+def fetch(auto_class: Any, name: str, **settings: Any) -> Any:
+    """Call `from_pretrained`, at the pinned revision if the model is one of ours."""
+    try:
+        return auto_class.from_pretrained(name, revision=REVISIONS.get(name), **settings)
+    except (OSError, ValueError) as error:
+        raise WsbertError(
+            f"Cannot load the model {name}: {first_line(error)} Check its name; its first use needs the network."
+        ) from error
+
+
+def load(auto_class: Any, name: str, options: Options) -> tuple[Any, Any]:
+    """A model, ready to predict, and its tokenizer."""
+    shown = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        model = fetch(auto_class, name, dtype=getattr(torch, options.dtype))
+    finally:
+        if shown:
+            logging.enable_progress_bar()
+    try:
+        model.to(options.device)
+    except (RuntimeError, AssertionError) as error:
+        raise WsbertError(f"Cannot use the device {options.device!r}: {first_line(error)}. Try cpu.") from error
+    return model.eval(), fetch(AutoTokenizer, name)
+
+
+def batches(
+    rows: Sequence[Sequence[int]], pad: int, device: Any, left: bool = False
+) -> Iterator[tuple[list[int], dict[str, torch.Tensor]]]:
+    """Group token ids by length. Yields each batch's row numbers and its model inputs."""
+    order = sorted(range(len(rows)), key=lambda row: -len(rows[row]))
+    start = 0
+    while start < len(order):
+        width = len(rows[order[start]])
+        chosen = order[start : start + max(1, BATCH_TOKENS // width)]
+        start += len(chosen)
+        gaps = [width - len(rows[row]) for row in chosen]
+        ids = [
+            [*[pad] * gap, *rows[row]] if left else [*rows[row], *[pad] * gap]
+            for row, gap in zip(chosen, gaps, strict=True)
+        ]
+        mask = torch.arange(width) >= torch.tensor(gaps)[:, None]
+        inputs = {"input_ids": torch.tensor(ids), "attention_mask": (mask if left else mask.flip(1)).long()}
+        yield chosen, {key: value.to(device) for key, value in inputs.items()}
