@@ -51,8 +51,8 @@ def user_agent() -> str:
 class MediaWikiApi:
     """Sends one request at a time, waits when told to, retries what may pass, and otherwise raises `ApiError`.
 
-    `timeout` bounds each request, `attempts` the unexplained failures of one call, and `patience` the seconds that
-    one call waits in all at the server's request (`Retry-After`, `maxlag`).
+    `timeout` bounds each request, `patience` the seconds that one call waits between its tries, and `attempts` its
+    failures. A refusal that says when to come back (`Retry-After`, `maxlag`) counts as a quarter of a failure.
     """
 
     def __init__(self, url: str, *, timeout: float = 20, attempts: int = 4, patience: float = 300) -> None:
@@ -64,7 +64,7 @@ class MediaWikiApi:
         """One call, such as `get(action="wbgetentities", ids="Q5")`. `format` and `maxlag` are added."""
         if offline():
             raise ApiError(f"HF_HUB_OFFLINE is set, so {self.url} was not asked. Unset it to go online.")
-        failures, waited, cause = 0, 0.0, "it asked for a pause"
+        failures, waited, cause = 0.0, 0.0, "it asked for a pause"
         while failures < self.attempts:
             pause = max(0.0, self._not_before - time.monotonic())
             if waited + pause > self.patience:
@@ -77,10 +77,10 @@ class MediaWikiApi:
             try:
                 return self._send({"format": "json", "maxlag": 5, **params})
             except _Transient as failure:
-                cause, failures = str(failure), failures + (failure.wait is None)
+                cause, failures = str(failure), failures + (1 if failure.wait is None else 0.25)
                 wait = 2.0 ** (failures - 2) if failure.wait is None else max(failure.wait, 0.5)
                 self._not_before = time.monotonic() + wait
-        raise ApiError(f"{self.url} can't be used now: {cause}. Try again later.")
+        raise ApiError(f"{self.url} can't be used now: {cause}. Check the connection or try later.")
 
     def query(self, **params: Any) -> Iterator[dict[str, Any]]:
         """Each part of an `action=query` result, following `continue`."""

@@ -58,8 +58,8 @@ class KnowledgeSource(ABC):
         """Look up distinct, non-empty targets."""
 
     def pages(self, titles: Sequence[str]) -> list[Knowledge]:
-        """The pages with these titles, following redirects but never searching."""
-        return [NO_PAGE if page.status == "search" else page for page in self.find(titles)]
+        """The pages with these titles. A source whose `find` searches overrides this so that it doesn't."""
+        return self.find(titles)
 
 
 class NoKnowledge(KnowledgeSource):

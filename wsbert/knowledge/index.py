@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from wsbert.errors import WsbertError
 from wsbert.knowledge.dumps import read_rows, snapshot_files
-from wsbert.knowledge.leads import abbreviations, is_disambiguation, lead
+from wsbert.knowledge.leads import abbreviations, capitals, is_disambiguation, lead
 from wsbert.knowledge.matching import meaning, spelling
 from wsbert.storage import cache_dir
 
@@ -29,8 +29,9 @@ _SCHEMA = f"""
 PRAGMA user_version = {FORMAT};
 CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, title, url, revision, text);
 CREATE TABLE IF NOT EXISTS names (spelling, meaning, name, kind, page);
-CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(title, text, content='', columnsize=0);
+CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(text, capitals, content='', columnsize=0);
 """
+_ADD_TO_SEARCH = "INSERT INTO search (rowid, text, capitals) VALUES (?, ?, ?)"
 _ADD_NAME = "INSERT INTO names VALUES (?, ?, ?, ?, ?)"
 
 
@@ -83,7 +84,8 @@ def _add_pages(db: sqlite3.Connection, rows: Iterator[list[str]]) -> None:
         if (title := title.replace("_", " ").strip()) and (text := lead(article)):
             text = "" if is_disambiguation(title, text) else text
             db.execute("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", (number, title, url, revision, text))
-            db.execute("INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)", (number, title, text[:1000]))
+            opening = f"{title}\n{text[:1000]}"
+            db.execute(_ADD_TO_SEARCH, (number, opening, capitals(opening)))
             db.execute(_ADD_NAME, (spelling(title), meaning(title), title, TITLE, number))
             for short in sorted(abbreviations(title, text)):
                 db.execute(_ADD_NAME, (spelling(short), None, short, ABBREVIATION, number))

@@ -13,6 +13,12 @@ _DISAMBIGUATION = re.compile(
     r"|^[^.\n]{0,80}\bis an? (?:[\w-]+ ){0,3}(?:surname|given name|family name)\b"
 )
 _ABBREVIATION = re.compile(r"(?:[(;,] ?|\b(?:as|or|abbreviated) )\"?((?:[A-Z][a-z]?\.?){2,7})\"?(?=[);,]| or )")
+_CAPITALS = re.compile(r"\b(?:[A-Z][a-z]?\.?){2,7}(?=s?\b)")
+_PERSON = re.compile(r"\bborn\b|\d{4} ?[–-].*\d{4}\)|\b(?:is|was) an? [^.]*\b(?:who|politician|activist)\b")
+_WORK = re.compile(
+    r"\b(?:is|was|are|were) (?:an?|the) [^.]{0,80}?\b(?:film|movie|song|single|album|EP|band|duo|novel|book|poem|play"
+    r"|musical|opera|episode|sitcom|series|show|magazine|journal|video game|painting|character)\b"
+)
 
 
 def lead(article: str) -> str:
@@ -23,6 +29,21 @@ def lead(article: str) -> str:
 def is_disambiguation(title: str, text: str) -> bool:
     """Whether a page only lists other pages that share a name."""
     return title.endswith("(disambiguation)") or bool(_DISAMBIGUATION.match(text[:400]))
+
+
+def is_work(text: str) -> bool:
+    """Whether a page is about a film, song or the like. Those borrow everyday phrases for their titles."""
+    return bool(_WORK.search(text[:250]))
+
+
+def is_person(text: str) -> bool:
+    """Whether a page opens as a biography does."""
+    return bool(_PERSON.search(text[:200]))
+
+
+def capitals(text: str) -> str:
+    """The words of a text that are written as short forms, such as `WHO` and `U.S.`, without their dots."""
+    return " ".join(_CAPITALS.findall(text)).replace(".", "")
 
 
 def abbreviations(title: str, text: str) -> set[str]:

@@ -15,15 +15,11 @@ _FRAME = re.compile(
     r"ban(ning|ned)?|(legali|decriminali)[sz](e|ed|ing|ation)|(abolish|support|defund|allow|restrict|limit)(ing)?"
     r"|regulat(e|ing|ion)|reform|mandat(e|ory)|wear(ing)?|us(ing|age)|pro|anti|cost|benefit|importance|safety"
 )
-_WORK = re.compile(
-    r"\b(?:is|was|are|were) (?:an?|the) [^.]{0,80}?\b(?:film|movie|song|single|album|EP|band|duo|novel|book|poem|play"
-    r"|musical|opera|episode|sitcom|series|show|magazine|journal|video game|painting|character)\b"
-)
 
 
 def clean(target: str) -> str:
     """The target as a title would spell it: `#GunControl` gives `Gun Control`, `face_masks` gives `face masks`."""
-    target = unicodedata.normalize("NFKC", target).replace("’", "'")
+    target = unicodedata.normalize("NFKC", target.encode(errors="ignore").decode()).replace("’", "'")
     target = re.sub(r"(?<!\w)[#@](\w+)", lambda tag: _CAMEL.sub(" ", tag[1]), target)
     return " ".join(target.replace("_", " ").split()).strip('"`“” ')
 
@@ -61,9 +57,17 @@ def is_acronym(target: str) -> bool:
     return target.isupper() and len(target) <= 5
 
 
-def is_work(text: str) -> bool:
-    """Whether a page is about a film, song or the like. Those borrow everyday phrases for their titles."""
-    return bool(_WORK.search(text[:250]))
+def rewords(name: str, target: str) -> bool:
+    """Whether they differ only in form. One word doesn't take a plural title: `America` is not `Americas`."""
+    if len(tokens(target)) == 1 and len(tokens(name)) == 1:
+        return spelling(name) in (spelling(target), meaning(target))
+    return spelling(name) == spelling(target) or meaning(name) == meaning(target) != ""
+
+
+def extends(title: str, target: str) -> bool:
+    """Whether the title is the target and one more word, as in `Joe Biden` and `2003 invasion of Iraq`."""
+    longer, shorter = words(title), words(target)
+    return bool(shorter) and sorted(longer[1:]) == sorted(shorter)
 
 
 def phrases(target: str) -> Iterator[list[str]]:

@@ -1,18 +1,21 @@
 """Knowledge from a copy of Wikipedia on disk."""
 
+import re
 import sqlite3
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from wsbert.errors import WsbertError
 from wsbert.knowledge.base import AMBIGUOUS, NO_PAGE, Knowledge, KnowledgeSource
-from wsbert.knowledge.index import ABBREVIATION, FORMAT, REDIRECT, TITLE, ensure_index
-from wsbert.knowledge.matching import clean, is_acronym, is_work, meaning, phrases, spelling, tokens
+from wsbert.knowledge.index import ABBREVIATION, FORMAT, REDIRECT, ensure_index
+from wsbert.knowledge.leads import is_person, is_work
+from wsbert.knowledge.matching import clean, is_acronym, meaning, phrases, rewords, spelling, tokens
 from wsbert.storage import check_format
 
 # How many uses of a name are read to learn what it usually stands for.
-_USES = 200
+_USES = 50
 
 
 class _Name(NamedTuple):
@@ -51,10 +54,15 @@ class Snapshot(KnowledgeSource):
 
     def _find(self, target: str) -> Knowledge:
         page = self._exact(target)
-        if page.text or not spelling(target):
-            return page
-        found = self._abbreviated(target) or (self._reworded(target) if page == NO_PAGE else None)
-        found = found or self._completed(target) or (self._contained(target) if page == NO_PAGE else None)
+        if page.text and page.title[1:] != target[1:] and target.islower() and is_work(page.text):
+            found = self._reworded(target)
+        elif page.text or not spelling(target):
+            found = None
+        elif page == AMBIGUOUS:
+            found = self._abbreviated(target) or self._completed(target)
+        else:
+            found = self._reworded(target) or self._abbreviated(target) or self._completed(target)
+            found = found or self._contained(target)
         return found.knowledge("search") if found else page
 
     def _named(self, key: str, value: str) -> list[_Name]:
@@ -67,45 +75,43 @@ class Snapshot(KnowledgeSource):
 
     def _exact(self, target: str) -> Knowledge:
         """A title or redirect. Of those that differ only in letter case, the closest to what was typed."""
-        names = [
-            found
-            for found in self._named("spelling", spelling(target))
-            if found.kind != ABBREVIATION and found.name.casefold() == target.casefold()
-        ]
-        if not names:
-            return NO_PAGE
-        best = min(names, key=lambda found: (found.name[1:] != target[1:], is_work(found.text), found.kind))
-        if is_acronym(target) and best.name != target and (short := self._abbreviated(target)):
-            return short.knowledge("search")
-        return best.knowledge("redirect" if best.kind == REDIRECT else "exact")
-
-    def _abbreviated(self, target: str) -> _Name | None:
-        """The page that introduces the target as its short form; of several, the one mentioned far more often."""
-        names = {
-            found.title: found for found in self._named("spelling", spelling(target)) if found.kind == ABBREVIATION
-        }
-        uses = {title: len(self._uses(title)) for title in names}
-        return next((names[title] for title in names if 3 * uses[title] >= 2 * sum(uses.values())), None)
+        names = [found for found in self._named("spelling", spelling(target)) if found.name.lower() == target.lower()]
+        best = min(
+            names, key=lambda n: (n.name[1:] != target[1:], n.kind == ABBREVIATION, is_work(n.text)), default=None
+        )
+        if best and best.kind == ABBREVIATION:
+            titled = [found for found in names if found.kind != ABBREVIATION]
+            if titled and is_acronym(target):
+                return AMBIGUOUS
+            best = titled[0] if titled else None
+        return best.knowledge("redirect" if best.kind == REDIRECT else "exact") if best else NO_PAGE
 
     def _reworded(self, target: str) -> _Name | None:
         """A name that differs only in spacing, punctuation, plurals or stop words."""
-        names = self._named("spelling", spelling(target)) + self._named("meaning", meaning(target) or " ")
-        return next((found for found in names if found.kind != ABBREVIATION and not is_work(found.text)), None)
+        names = self._named("spelling", spelling(target)) + self._named("meaning", meaning(target))
+        names = [found for found in names if found.kind != ABBREVIATION and rewords(found.name, target)]
+        return next((found for found in names if not is_work(found.text)), None)
+
+    def _abbreviated(self, target: str) -> _Name | None:
+        """The page that introduces the target as its short form, if the pages that use that form often name it."""
+        names = [found for found in self._named("spelling", meaning(target)) if found.kind == ABBREVIATION]
+        names = names or [found for found in self._named("spelling", spelling(target)) if found.kind == ABBREVIATION]
+        uses = self._uses("capitals", names[0].name) if names else []
+        support = [(sum(found.title.casefold() in use.casefold() for use in uses), found) for found in names]
+        count, best = max(support, default=(0, None))
+        enough = 1 if target[:2].isupper() and not self._named("meaning", meaning(target)) else 3
+        return best if count >= enough and 4 * count > len(uses) and 2 * count > sum(n for n, _ in support) else None
 
     def _completed(self, target: str) -> _Name | None:
-        """The longer title that most uses of the target are part of: `Biden` is usually `Joe Biden`."""
-        uses = self._uses(target)
-        if len(uses) < 3:
+        """The person whose full name most uses of the target are part of: `Biden` is usually `Joe Biden`."""
+        uses = self._uses("text", target)
+        if len(uses) < 3 and target.islower():
             return None
-        rows = self._db.execute(
-            "SELECT title, ?, text, title, url, revision FROM pages WHERE text != '' AND id IN"
-            " (SELECT rowid FROM search WHERE search MATCH ? LIMIT 50)",
-            [TITLE, f"title: {_phrase(target)}"],
-        )
-        for found in map(_Name._make, rows):
-            if tokens(found.title)[1:] == tokens(target) and 2 * len(self._uses(found.title, uses[-1])) > len(uses):
-                return found
-        return None
+        full_name = re.compile(rf"\b[A-Z][\w-]+ (?=[A-Z])(?i:{re.escape(target)})\b")
+        counts = Counter(name for use in uses for name in set(full_name.findall(use)))
+        name, count = next(iter(counts.most_common(1)), ("", 0))
+        names = self._named("spelling", spelling(name)) if 2 * count > len(uses) else []
+        return next((found for found in names if is_person(found.text)), None)
 
     def _contained(self, target: str) -> _Name | None:
         """A name that makes up most of a longer target."""
@@ -117,12 +123,7 @@ class Snapshot(KnowledgeSource):
         ]
         return min(names)[-1] if names else None
 
-    def _uses(self, name: str, last: int = 2**62) -> list[int]:
-        """The first pages, up to page `last`, that mention the name."""
-        query = "SELECT rowid FROM search WHERE search MATCH ? AND rowid <= ? LIMIT ?"
-        return [page for (page,) in self._db.execute(query, [_phrase(name), last, _USES])]
-
-
-def _phrase(name: str) -> str:
-    """An FTS5 phrase. Only words get in, so nothing a user types is read as query syntax."""
-    return f'"{" ".join(tokens(name))}"'
+    def _uses(self, column: str, name: str) -> list[str]:
+        """The title and text of the first pages that mention the name. Only its words get into the FTS5 query."""
+        query = "SELECT title || '\n' || text FROM pages WHERE id IN (SELECT rowid FROM search(?) LIMIT ?)"
+        return [use for (use,) in self._db.execute(query, [f'{column}: "{" ".join(tokens(name))}"', _USES])]
