@@ -1,0 +1,85 @@
+"""The options of every command that reads a user's table or labels one."""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wsbert.errors import WsbertError
+
+if TYPE_CHECKING:
+    from wsbert.workflows.label_file import FileJob
+
+
+def add_table_options(parser: argparse.ArgumentParser, roles: Iterable[str]) -> None:
+    """Add --ROLE-column for each role, --encoding, and --label-map (a dict, or None) if a role is `label`."""
+    group = parser.add_argument_group("reading a table")
+    roles = list(roles)
+    for role in roles:
+        flag = f"--{role.replace('_', '-')}-column"
+        group.add_argument(flag, metavar="NAME", help=f"the {role} column (default: found by its usual names)")
+    group.add_argument("--encoding", help="the encoding of a text file, such as cp1252 or utf-16 (default: UTF-8)")
+    if "label" in roles:
+        group.add_argument(
+            "--label-map", type=_label_map, metavar="MAP", help="what other labels mean: 0=against,1=favor,2=neutral"
+        )
+    parser.set_defaults(table_roles=roles)
+
+
+def columns_from(args: argparse.Namespace) -> dict[str, str | None]:
+    """Role -> the column that the user named, as `read_records` takes it."""
+    return {role: getattr(args, f"{role}_column") for role in args.table_roles}
+
+
+def add_file_options(parser: argparse.ArgumentParser, roles: Iterable[str]) -> None:
+    """Add the options of a command that labels a file: --input, --output and the rest, and the table options."""
+    group = parser.add_argument_group("labelling a file")
+    group.add_argument(
+        "--input", metavar="FILE", help="CSV, TSV, Excel, JSON, Parquet, RSS or one text per line; - for standard input"
+    )
+    group.add_argument(
+        "--output", metavar="FILE", help=".csv, .tsv, .xlsx, .jsonl, .json or .parquet (default: standard output)"
+    )
+    group.add_argument("--overwrite", action="store_true", help="replace the output if it exists")
+    group.add_argument(
+        "--input-format", choices=("csv", "lines", "json", "feed"), help="for an input whose name does not tell"
+    )
+    group.add_argument(
+        "--print",
+        choices=("table", "csv", "tsv", "jsonl", "json"),
+        dest="print_format",
+        help="the format on standard output (default for a file: table on a terminal, else csv)",
+    )
+    group.add_argument(
+        "--no-formula-guard",
+        action="store_false",
+        dest="guard_formulas",
+        help="in CSV and TSV, put no apostrophe before a text that a spreadsheet would run as a formula",
+    )
+    add_table_options(parser, roles)
+
+
+def job_from(args: argparse.Namespace) -> "FileJob":
+    """The job that the options of `add_file_options` describe."""
+    from wsbert.workflows.label_file import FileJob
+
+    return FileJob(
+        input=args.input,
+        output=None if args.output in (None, "-") else Path(args.output),
+        columns=columns_from(args),
+        encoding=args.encoding,
+        input_format=args.input_format,
+        print_format=args.print_format,
+        overwrite=args.overwrite,
+        guard_formulas=args.guard_formulas,
+    )
+
+
+def _label_map(text: str) -> dict[str, str]:
+    from wsbert.tables import parse_label
+
+    try:
+        pairs = [pair.rsplit("=", 1) for pair in text.split(",")]
+        return {value.strip(): parse_label(label) for value, label in pairs}
+    except (ValueError, WsbertError):
+        raise argparse.ArgumentTypeError("write VALUE=LABEL pairs, as in 0=against,1=favor,2=neutral") from None

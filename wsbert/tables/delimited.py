@@ -1,0 +1,120 @@
+"""CSV, TSV and files with one text per line."""
+
+import csv
+import logging
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from types import SimpleNamespace
+from typing import IO, Any
+
+from wsbert.errors import WsbertError
+from wsbert.tables.cells import MAX_CELL_CHARACTERS, cell_text, guard_formula
+from wsbert.tables.columns import Wanted
+from wsbert.tables.grid import HEAD_ROWS, Header, below, find_header, span
+from wsbert.tables.layout import Contents, Layout, Row
+from wsbert.tables.source import Source
+
+DELIMITERS = ",;\t|"
+_NO_DELIMITER = "\x1f"
+
+logger = logging.getLogger(__name__)
+
+
+def read_delimited(source: Source, wanted: Wanted) -> Contents:
+    """Read a table whose delimiter is the one that splits its header best."""
+    header, delimiter = _best_reading(_head(source), wanted)
+    dialect: dict[str, Any] = {"delimiter": delimiter if len(header.cells) > 1 else _NO_DELIMITER}
+    raw = next(islice(_cells(_head(source), delimiter), header.index, None), [])
+    if len(raw) > 1 and all(cell.startswith(" ") for cell in raw[1:]):
+        dialect["skipinitialspace"] = True
+        header = find_header(csv.reader(_head(source), **dialect), wanted)
+    if delimiter == "\t" and not any(f'"{cell}"' in "".join(_head(source)) for cell in header.cells[:1]):
+        try:
+            with source.text() as lines:
+                deque(csv.reader(lines, strict=True, **dialect), maxlen=0)
+        except csv.Error:  # Many programs write TSV with no quoting, so a quotation mark in it is only text.
+            dialect["quoting"] = csv.QUOTE_NONE
+    return below(header, lambda: _grid(source, header, dialect), source.name)
+
+
+def read_lines(source: Source, wanted: Wanted) -> Contents:
+    """Read one text per line."""
+    name = wanted.columns.get(wanted.main_role) or wanted.main_role
+
+    def rows() -> Iterator[Row]:
+        with source.text() as lines:
+            yield from ({name: line.strip()} for line in lines if line.strip())
+
+    return Contents(rows, {name: name})
+
+
+def read_text(source: Source, wanted: Wanted) -> Contents:
+    """Read a file that may be either: a table if it starts like one, else one text per line."""
+    head = _head(source)
+    header, delimiter = _best_reading(head, wanted)
+    widths = [len(cells) for cells in islice(_cells(head, delimiter), header.index + 1, None) if span(cells)]
+    if len(header.cells) == 1:
+        is_table = header.index == 0 and header.found
+    else:
+        bare_names = header.index == 0 and re.fullmatch(r'[\w"]*([,;\t|][\w"]+)+\s*', "".join(head[:1]))
+        named = bool(bare_names) or (header.found and (delimiter == "\t" or header.index == 0))
+        regular = 0 < 0.8 * len(widths) <= widths.count(len(header.cells))
+        is_table = (named and regular) or (header.found and wanted.familiar(header.cells) > 1)
+    if is_table:
+        return read_delimited(source, wanted)
+    if source.suffix != "txt":
+        logger.info("%s has no header, so each line is read as one %s.", source.name, wanted.main_role)
+    return read_lines(source, wanted)
+
+
+def write_delimited(
+    stream: IO[str], rows: Iterable[Mapping[str, Any]], layout: Layout, delimiter: str, guard: bool
+) -> None:
+    """Write a header and the rows. With `guard`, no text cell will run as a formula."""
+
+    def show(value: Any) -> str:
+        return guard_formula(value) if guard and isinstance(value, str) else cell_text(value)
+
+    # The csv module quotes a carriage return only if its lines end with one, so that end is replaced afterwards.
+    writer = csv.writer(SimpleNamespace(write=lambda line: stream.write(line[:-2] + "\n")), delimiter=delimiter)
+    if layout.headings:
+        writer.writerow(map(show, layout.headings.values()))
+    writer.writerows([show(row.get(name)) for name in layout.headings] for row in rows)
+
+
+def _head(source: Source) -> list[str]:
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CELL_CHARACTERS))
+    with source.text() as lines:
+        return [line[:10_000] for line in islice(lines, HEAD_ROWS)]
+
+
+def _cells(head: list[str], delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(head, delimiter=delimiter)
+
+
+def _best_reading(head: list[str], wanted: Wanted) -> tuple[Header, str]:
+    readings = [(find_header(_cells(head, delimiter), wanted), delimiter) for delimiter in DELIMITERS]
+    return max(readings, key=lambda reading: (reading[0].rank, len(reading[0].cells)))
+
+
+def _grid(source: Source, header: Header, dialect: Mapping[str, Any]) -> Iterator[list[str]]:
+    with source.text() as lines:
+        reader = csv.reader(lines, strict=True, **dialect)
+        line = 1
+        try:
+            for index, cells in enumerate(reader):
+                if len(cells) > len(header.cells) < span(cells) and index > header.index and header.found:
+                    raise WsbertError(
+                        f"{source.name}, line {line}: {span(cells)} cells under {len(header.cells)} headings. "
+                        f"Put quotation marks around a text that contains {dialect['delimiter']!r}."
+                    )
+                yield cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            cause = f"is over the limit of {MAX_CELL_CHARACTERS:,} characters, or " if "limit" in str(error) else ""
+            raise WsbertError(
+                f"{source.name}, line {line}: a cell {cause}opens a quotation mark that does not close at its end. "
+                "Mend the cell; a quotation mark inside quotes is written twice."
+            ) from error

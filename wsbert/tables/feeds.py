@@ -1,0 +1,41 @@
+"""Saved RSS and Atom feeds."""
+
+import html
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+import feedparser
+
+from wsbert.errors import WsbertError, first_line
+from wsbert.tables.columns import Wanted
+from wsbert.tables.layout import Contents, Row
+from wsbert.tables.source import Source
+
+_COLUMNS = ("headline", "date", "link", "summary")
+
+
+def read_feed(source: Source, wanted: Wanted) -> Contents:
+    """One row per entry. Nothing is fetched."""
+    with source.binary() as file:
+        feed = feedparser.parse(file, resolve_relative_uris=False)
+    if not feed.get("version"):
+        raise WsbertError(f"{source.name} is not an RSS or Atom feed. Save the feed's XML, not its web page.")
+    if feed.bozo and re.search("no element found|unclosed", str(feed.bozo_exception)):
+        raise WsbertError(f"{source.name} is cut short ({first_line(feed.bozo_exception)}). Save the feed again.")
+    return Contents(lambda: map(_row, feed.entries), {name: name for name in _COLUMNS})
+
+
+def _row(entry: Any) -> Row:
+    moment = entry.get("published_parsed") or dict(entry).get("updated_parsed")
+    date = datetime(*moment[:5], min(moment[5], 59), tzinfo=UTC).isoformat() if moment else entry.get("published", "")  # type: ignore[misc]
+    return dict(
+        zip(_COLUMNS, (_plain(entry, "title"), date, entry.get("link", ""), _plain(entry, "summary")), strict=True)
+    )
+
+
+def _plain(entry: Any, key: str) -> str:
+    text = entry.get(key, "")
+    if "html" in entry.get(f"{key}_detail", {}).get("type", ""):
+        text = html.unescape(re.sub(r"</?[a-zA-Z][^>]*>", "", re.sub(r"<(br|/p|/li|/div)\b[^>]*>", " ", text)))
+    return " ".join(text.split())
