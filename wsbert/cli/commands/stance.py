@@ -1,0 +1,45 @@
+"""Say where a text, or each row of a file, stands on a target."""
+
+import argparse
+
+from wsbert.cli.options import add_knowledge_options, add_model_options, detector_from
+from wsbert.cli.table_options import add_file_options, job_from
+from wsbert.errors import WsbertError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", nargs="?", metavar="TEXT", help="one text to label, in place of --input")
+    parser.add_argument(
+        "--target", action="append", default=[], help="what the stance is toward; repeat it for several targets"
+    )
+    add_model_options(parser)
+    add_knowledge_options(parser)
+    add_file_options(parser, ("text", "target", "knowledge"))
+
+
+def run(args: argparse.Namespace) -> None:
+    if (args.text is None) == (args.input is None):
+        raise WsbertError('Give either one text or a file: wsbert stance "TEXT" --target T, or --input FILE.')
+    if args.input is None:
+        _one_text(args)
+    else:
+        from wsbert.workflows.stance_file import stance_file
+
+        stance_file(job_from(args), lambda: detector_from(args), args.target, {"pins": args.pin})
+
+
+def _one_text(args: argparse.Namespace) -> None:
+    from wsbert.tables import print_records
+    from wsbert.tables.cells import clean_text
+    from wsbert.workflows.stance_file import clean_targets, result_cells
+
+    text, targets = clean_text(args.text), clean_targets(args.target)
+    if not text:
+        raise WsbertError("The text is empty. Put it in quotation marks after `wsbert stance`.")
+    if not targets:
+        raise WsbertError("Say what the stance is toward with --target.")
+    if args.output not in (None, "-"):
+        raise WsbertError("--output goes with --input. To save the result for one text, use --print csv > FILE.")
+    results = detector_from(args).predict([text] * len(targets), targets)
+    rows = [{"target": target, **result_cells(result)} for target, result in zip(targets, results, strict=True)]
+    print_records(rows, args.print_format or "table", guard_formulas=args.guard_formulas)

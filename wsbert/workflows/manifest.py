@@ -1,0 +1,37 @@
+"""The record beside each output, from which its run can be repeated."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from wsbert.errors import WsbertError
+from wsbert.storage import check_format
+
+FORMAT = 1
+SUFFIX = ".manifest.json"
+
+
+def manifest_path(output: Path) -> Path:
+    """`out.csv` has the manifest `out.csv.manifest.json`."""
+    return output.with_name(output.name + SUFFIX)
+
+
+def write_manifest(path: Path, facts: Mapping[str, Any], pages: Iterable[Mapping[str, str]]) -> None:
+    """Write the facts, then the page of each target. Pages are streamed, since there may be millions."""
+    with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
+        head = json.dumps({"format": FORMAT, **facts}, indent=2, ensure_ascii=False)
+        file.write(head.removesuffix("\n}") + ',\n  "pages": [')
+        for index, page in enumerate(pages):
+            file.write(f"{',' if index else ''}\n    {json.dumps(page, ensure_ascii=False)}")
+        file.write("\n  ]\n}\n")
+
+
+def read_manifest(path: Path) -> dict[str, Any]:
+    """Load a manifest. Its `pages` have the keys target, text, title, url, revision and status."""
+    try:
+        manifest = json.loads(path.read_bytes())
+        check_format(manifest["format"], FORMAT, path)
+    except (ValueError, KeyError, TypeError) as error:
+        raise WsbertError(f"{path} is not a manifest. Name the {SUFFIX} file beside an output of wsbert.") from error
+    return manifest
