@@ -23,7 +23,8 @@ ABOUT = About(
     user_text=False,
     notes=(
         "A prediction is correct if it is any of `event_ids`. Divide by every headline, answered or not.",
-        "The config `classes` lists the candidates. A cell is empty where the sources have nothing.",
+        "The config `classes` lists the candidates. A cell is empty where the sources have nothing. A class's page is "
+        "the one that Wikidata links, or else the one titled like its label.",
     ),
 )
 FILE = Download(

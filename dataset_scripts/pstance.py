@@ -17,7 +17,7 @@ ABOUT = About(
     homepage="https://github.com/chuchun8/PStance",
     citation="Yingjie Li, Tiberiu Sosea, Aditya Sawant, Ajith Jayaraman Nair, Diana Inkpen and Cornelia Caragea. "
     "P-Stance: A Large Dataset for Stance Detection in Political Domain. Findings of ACL 2021.",
-    terms="P-Stance's repository is under the MIT licence. The tweets belong to their writers and fall under X's terms.",
+    terms="P-Stance's repository has the MIT licence. The tweets belong to their writers and fall under X's terms.",
     license="other",
     user_text=True,
     notes=(

@@ -30,6 +30,11 @@ class Page(Protocol):
 Lookup = Callable[[Sequence[str]], Sequence[Page]]
 
 
+def knowledge_columns(page: Page) -> dict[str, str]:
+    """A page as the three knowledge cells of a row."""
+    return {"knowledge": page.text, "knowledge_title": page.title, "knowledge_url": page.url}
+
+
 def file_split(split: str, validation: str = "val") -> str:
     """A split's name in the publisher's file names."""
     if split not in SPLITS:
@@ -71,10 +76,7 @@ def assemble(
     from datasets import ClassLabel, Dataset, DatasetDict, Features, Value
 
     targets = sorted({row["target"] for splits in configs.values() for rows in splits.values() for row in rows})
-    pages = {
-        target: {"knowledge": page.text, "knowledge_title": page.title or "", "knowledge_url": page.url or ""}
-        for target, page in zip(targets, lookup(targets), strict=True)
-    }
+    pages = dict(zip(targets, map(knowledge_columns, lookup(targets)), strict=True))
     features = Features(
         {"text": Value("string"), "target": Value("string"), "label": ClassLabel(names=list(LABELS))}
         | {name: Value("string") for name in ("knowledge", "knowledge_title", "knowledge_url")}

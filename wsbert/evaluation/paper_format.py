@@ -23,3 +23,16 @@ def write_predictions(path: str | Path, predictions: Mapping[str, str | None], *
     """Write every headline, those without a class too: the paper's scorer divides by the number that it is given."""
     with staged(path, overwrite) as draft:
         draft.write_text(json.dumps({headline: qid or "" for headline, qid in predictions.items()}, indent=2) + "\n")
+
+
+def is_paper_format(path: str | Path) -> bool:
+    """Whether a file is one JSON object of single values, as opposed to a table."""
+    try:
+        found = json.loads(Path(path).read_bytes())
+    except (OSError, ValueError):
+        return False
+    return (
+        isinstance(found, dict)
+        and "headline" not in found
+        and not any(isinstance(v, dict | list) for v in found.values())
+    )

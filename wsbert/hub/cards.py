@@ -79,7 +79,7 @@ def write_dataset_card(folder: Path, manifest: Mapping[str, Any]) -> None:
     configs = [
         {
             "config_name": config,
-            # `datasets` keys its cache on this block, not on the files, so the hash keeps rebuilt rows from going stale.
+            # `datasets` keys its cache on this block, not on the files, so a rebuild must change it.
             "description": "content "
             + hashlib.sha256("".join(entry["sha256"] for entry in splits.values()).encode()).hexdigest()[:16],
             "data_files": [{"split": split, "path": entry["path"]} for split, entry in splits.items()],

@@ -60,13 +60,14 @@ def read_json(path: Path, supported: int, remedy: str) -> dict[str, Any]:
 class DatasetPackage:
     """A dataset that `wsbert dataset` built, in a folder or on the Hub. Reading it needs no `datasets` library."""
 
-    def __init__(self, source: str | Path) -> None:
+    def __init__(self, source: str | Path, *, on_hub: bool = False) -> None:
         self.source = source
+        self.on_hub = on_hub or not Path(source).is_dir()
         self.manifest = read_json(self.file(MANIFEST), FORMAT, "Build the dataset again.")
 
     def file(self, name: str) -> Path:
         """The local path of one of the package's files."""
-        if Path(self.source).is_dir():
+        if not self.on_hub:
             if not (path := Path(self.source, name)).is_file():
                 raise WsbertError(
                     f"{self.source} has no {name}. Pass a table, or a folder that `wsbert dataset` wrote."
@@ -96,6 +97,11 @@ class DatasetPackage:
             raise WsbertError(f"{entry['path']} in {self.source} is damaged. Build the dataset again.") from error
         names = list(entry.get("labels", ()))
         return [row | {"label": names[row["label"]]} for row in rows] if names else rows
+
+    def digests(self) -> dict[str, str]:
+        """The SHA-256 of each data file as it was built, by path."""
+        configs = self.manifest["configs"].values()
+        return {entry["path"]: entry["sha256"] for splits in configs for entry in splits.values()}
 
     def _choose(self, kind: str, name: str, options: Mapping[str, Any]) -> Any:
         if name not in options:

@@ -55,7 +55,7 @@ def read_examples(
         if rows and "target" not in rows[0]:
             raise WsbertError(f"{source} is not a stance dataset: it has no targets.")
         return [Example(row["text"], row["target"], row["label"], row["knowledge"], _slices(row)) for row in rows]
-    if config:
+    if config and Path(source).is_file():
         raise WsbertError(f"--config chooses a part of a dataset folder, and {source} is not one.")
     wanted = {role: (columns or {}).get(role) for role in ROLES}
     required = ("text", "label") if target else ("text", "target", "label")

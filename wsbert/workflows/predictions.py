@@ -1,0 +1,115 @@
+"""Read another run's predictions and line them up with the gold rows."""
+
+import logging
+import re
+from collections import defaultdict, deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wsbert.errors import WsbertError
+from wsbert.evaluation.paper_format import is_paper_format, read_predictions
+from wsbert.tables import Table, open_table, parse_label
+from wsbert.tables.cells import clean_text
+
+Key = tuple[str, ...]
+RUNNERS_UP = tuple(f"event_id_{rank}" for rank in range(2, 101))
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """How the user's tables are read. `columns` maps a role to its column's name; `target` serves rows without one."""
+
+    columns: Mapping[str, str | None] = field(default_factory=dict)
+    encoding: str | None = None
+    label_map: Mapping[str, str] | None = None
+    target: str | None = None
+
+    def open(self, path: str | Path, required: Sequence[str], optional: Sequence[str] = ()) -> Table:
+        """Open a table that has, or may have, these roles."""
+        columns = {role: self.columns.get(role) for role in (*required, *optional)}
+        return open_table(path, columns, required, encoding=self.encoding)
+
+
+def stance_predictions(
+    path: str | Path, keys: Sequence[Key], options: TableOptions, gold_column: str | None = None
+) -> list[Any]:
+    """One label, or None, for each (text, target) in `keys`. `gold_column` is the file's column of gold labels."""
+    table = options.open(path, (), ("prediction", "stance", "text", "target"))
+    role = _prediction_role(table, "stance", gold_column)
+    rows = []
+    for number, record in enumerate(map(table.record, table.rows()), 1):
+        try:
+            label = parse_label(record[role], options.label_map) if record[role] else None
+        except WsbertError as error:
+            raise WsbertError(f"{path}, data row {number}: {error}") from error
+        rows.append(((record["text"], record["target"] or options.target or ""), label))
+    width = 0 if "text" not in table.roles else 2 if any(target for (_, target), _ in rows) else 1
+    return _align(path, keys, rows, width)
+
+
+def headline_predictions(
+    path: str | Path, keys: Sequence[Key], options: TableOptions, gold_column: str | None = None
+) -> list[Any]:
+    """One ranked list of class ids, or None, for each (headline,) in `keys`."""
+    rows: list[tuple[Key, Any]]
+    if is_paper_format(path):
+        rows = [((headline,), class_ids(qid)) for headline, qid in read_predictions(path).items()]
+    else:
+        table = options.open(path, ("headline",), ("prediction", "event_id", *RUNNERS_UP))
+        roles = _prediction_role(table, "event_id", gold_column), *RUNNERS_UP
+        records = map(table.record, table.rows())
+        rows = [
+            ((record["headline"],), [qid for role in roles for qid in class_ids(record[role])]) for record in records
+        ]
+    return _align(path, keys, rows, 1)
+
+
+def class_ids(cell: str) -> list[str]:
+    """The ids in a cell, whether it is one id, a JSON or Python list, or ids between commas, semicolons or bars."""
+    parts = [part.strip("[]'\" ") for part in re.split(r"[,;|]|(?<=\d)['\"]?\s+['\"]?(?=Q\d)", cell)]
+    return [re.sub(r"^https?://www\.wikidata\.org/\w+/", "", part) for part in parts if part]
+
+
+def _prediction_role(table: Table, usual: str, gold_column: str | None) -> str:
+    role = "prediction" if "prediction" in table.roles else usual
+    if role not in table.roles:
+        raise WsbertError(
+            f"{table.source.name} has no 'prediction' or '{usual}' column. Name one with --prediction-column."
+        )
+    if table.roles[role] == gold_column:
+        raise WsbertError(
+            f"{table.source.name}: the column {gold_column!r} would be both the gold label and the prediction. "
+            "Name the two with --label-column and --prediction-column."
+        )
+    return role
+
+
+def _align(path: str | Path, keys: Sequence[Key], rows: Sequence[tuple[Key, Any]], width: int) -> list[Any]:
+    """Match on the first `width` parts of each key, or by position if that is none. Repeated keys match in order."""
+    if not width:
+        if len(rows) != len(keys):
+            raise WsbertError(
+                f"{path} has {len(rows):,} predictions for {len(keys):,} rows, and no texts to match them by. "
+                "Add its text and target columns."
+            )
+        return [prediction for _, prediction in rows]
+
+    def plain(key: Key) -> Key:
+        text, *rest = (" ".join(clean_text(part).split()) for part in key[:width])
+        return text, *(part.casefold() for part in rest)
+
+    waiting: dict[Key, deque[Any]] = defaultdict(deque)
+    for key, prediction in rows:
+        waiting[plain(key)].append(prediction)
+    wanted = list(map(plain, keys))
+    if width < len(keys[0]) and len(set(wanted)) < len(set(keys)):
+        raise WsbertError(f"{path} has no target column, and some texts have several targets. Add that column.")
+    if not any(key in waiting for key in wanted):
+        raise WsbertError(f"No row of {path} matches a gold row. Check its texts and targets, --config and --split.")
+    if extra := sum(len(waiting[key]) for key in waiting.keys() - set(wanted)):
+        logger.warning("%s: ignored %d rows that match no gold row.", path, extra)
+    queues = (waiting.get(key, deque([None])) for key in wanted)
+    return [queue.popleft() if len(queue) > 1 else queue[0] for queue in queues]
