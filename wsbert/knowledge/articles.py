@@ -70,5 +70,5 @@ def search(api: MediaWikiApi, target: str) -> list[str]:
     """
     if not (terms := " ".join(tokens(target))[:300]):
         return []
-    result = next(api.query(list="search", srsearch=terms, srnamespace=0, srlimit=10, srprop="redirecttitle"))
+    result = next(api.query(list="search", srsearch=terms, srwhat="text", srlimit=10, srprop="redirecttitle"))
     return [hit[key] for hit in result.get("search", []) for key in ("title", "redirecttitle") if key in hit]

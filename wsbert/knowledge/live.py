@@ -72,7 +72,7 @@ class LiveWikipedia(KnowledgeSource):
 
     def _give_up(self, error: ApiError) -> None:
         if self.strict:
-            raise WsbertError(f"Wikipedia: {error} Or pass --knowledge with a snapshot's path, or none.") from error
+            raise WsbertError(f"Wikipedia: {error} To do without it, pass --knowledge SNAPSHOT or none.") from error
         if not self._resting_until:
             logger.warning("Wikipedia: %s Going on without knowledge; those rows are marked 'unreachable'.", error)
         self._resting_until = time.monotonic() + _SECONDS_BEFORE_TRYING_AGAIN
@@ -100,10 +100,11 @@ def _casings(title: str) -> list[str]:
 
 def _candidates(target: str, hits: list[str]) -> list[str]:
     """Titles worth reading, best first."""
-    titles = [hit for hit in hits if rewords(hit, target)] + [hit for hit in hits[:1] if extends(hit, target)]
-    for phrase in list(phrases(target))[:4]:
-        titles += [hit for hit in hits if meaning(hit) == "".join(phrase)] or [" ".join(phrase)]
-    return titles + (hits[:3] if is_acronym(target.upper()) else [])
+    titles = [hit for hit in hits if rewords(hit, target)] + [hit for hit in hits[:3] if extends(hit, target)]
+    for phrase in [words(target), *phrases(target)][:5]:
+        titles += [hit for hit in hits if meaning(hit) == "".join(phrase)] or [" ".join(phrase).capitalize()]
+    titles += hits[:3] if is_acronym(target.upper()) else []
+    return [title for title in titles if title not in _casings(target)]
 
 
 def _choose(target: str, titles: list[str], pages: dict[str, Knowledge]) -> Knowledge:

@@ -58,9 +58,9 @@ def is_acronym(target: str) -> bool:
 
 
 def rewords(name: str, target: str) -> bool:
-    """Whether they differ only in form. One word doesn't take a plural title: `America` is not `Americas`."""
-    if len(tokens(target)) == 1 and len(tokens(name)) == 1:
-        return spelling(name) in (spelling(target), meaning(target))
+    """Whether they differ only in form. One word gains no plural or article: `Amazon` is not `The Amazon`."""
+    if len(words(target)) == 1:
+        return spelling(name) in (spelling(target), meaning(target), spelling(target.lower().removeprefix("the ")))
     return spelling(name) == spelling(target) or meaning(name) == meaning(target) != ""
 
 

@@ -108,9 +108,9 @@ class Snapshot(KnowledgeSource):
         if len(uses) < 3 and target.islower():
             return None
         full_name = re.compile(rf"\b[A-Z][\w-]+ (?=[A-Z])(?i:{re.escape(target)})\b")
-        counts = Counter(name for use in uses for name in set(full_name.findall(use)))
-        name, count = next(iter(counts.most_common(1)), ("", 0))
-        names = self._named("spelling", spelling(name)) if 2 * count > len(uses) else []
+        counts = Counter(name for use in uses for name in sorted(set(full_name.findall(use))))
+        usual = [name for name, count in counts.most_common() if 2 * count > len(uses)]
+        names = (found for name in usual for found in self._named("spelling", spelling(name)))
         return next((found for found in names if is_person(found.text)), None)
 
     def _contained(self, target: str) -> _Name | None:
