@@ -3,7 +3,6 @@
 import csv
 import logging
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from types import SimpleNamespace
@@ -30,12 +29,8 @@ def read_delimited(source: Source, wanted: Wanted) -> Contents:
     if len(raw) > 1 and all(cell.startswith(" ") for cell in raw[1:]):
         dialect["skipinitialspace"] = True
         header = find_header(csv.reader(_head(source), **dialect), wanted)
-    if delimiter == "\t" and not any(f'"{cell}"' in "".join(_head(source)) for cell in header.cells[:1]):
-        try:
-            with source.text() as lines:
-                deque(csv.reader(lines, strict=True, **dialect), maxlen=0)
-        except csv.Error:  # Many programs write TSV with no quoting, so a quotation mark in it is only text.
-            dialect["quoting"] = csv.QUOTE_NONE
+    if delimiter == "\t" and len(header.cells) > 1 and _is_unquoted(source, header):
+        dialect["quoting"] = csv.QUOTE_NONE
     return below(header, lambda: _grid(source, header, dialect), source.name)
 
 
@@ -97,6 +92,21 @@ def _cells(head: list[str], delimiter: str) -> Iterator[list[str]]:
 def _best_reading(head: list[str], wanted: Wanted) -> tuple[Header, str]:
     readings = [(find_header(_cells(head, delimiter), wanted), delimiter) for delimiter in DELIMITERS]
     return max(readings, key=lambda reading: (reading[0].rank, len(reading[0].cells)))
+
+
+def _is_unquoted(source: Source, header: Header) -> bool:
+    """Whether quotation marks in a TSV file are only text: each line is a whole row, and quoting would spoil that."""
+    with source.text() as lines:
+        if any(
+            line.strip() and line.count("\t") < span(header.cells) - 1 for line in islice(lines, header.index, None)
+        ):
+            return False
+    with source.text() as lines:
+        reader = csv.reader(lines, delimiter="\t", strict=True)
+        try:
+            return sum(1 for _ in reader) != reader.line_num
+        except csv.Error:
+            return True
 
 
 def _grid(source: Source, header: Header, dialect: Mapping[str, Any]) -> Iterator[list[str]]:

@@ -1,6 +1,7 @@
 """Rows of cells, from CSV or a sheet: where the header is, and the table below it."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,6 +12,7 @@ from wsbert.tables.columns import Wanted, unique_name
 from wsbert.tables.layout import Contents, Row
 
 HEAD_ROWS = 50
+_REMARKS = ("# ", "sep=", "```")
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +24,7 @@ class Header:
     index: int
     cells: list[str]
     found: bool
-    rank: tuple[bool, int, int]
+    rank: tuple[int, ...]
 
 
 def is_blank(value: Any) -> bool:
@@ -38,23 +40,26 @@ def span(cells: Sequence[Any]) -> int:
 def find_header(rows: Iterable[Sequence[Any]], wanted: Wanted) -> Header:
     """Find the header, which may stand below a title or the details of an export.
 
-    A lower row must stand out from those above it, so that a value such as "tweet" in a data row never passes.
+    A lower row must stand out from the others, so that a value such as "tweet" in a data row never passes.
     """
-    candidates: list[Header] = []
+    head = [[clean_text(value) for value in row] for row in islice(rows, HEAD_ROWS)]
+    seen = Counter(place for cells in head for place in enumerate(cells))
+    best = Header(0, [], False, ())
     widest, after_gap = 0, False
-    for index, row in enumerate(islice(rows, HEAD_ROWS)):
-        cells = [clean_text(value) for value in row]
-        width, familiar = span(cells), wanted.familiar(cells)
+    for index, cells in enumerate(head):
+        width, familiar, found = span(cells), wanted.familiar(cells), wanted.found_in(cells)
         stands_out = width > widest or (width == widest and (after_gap or familiar > 1))
-        if width and stands_out and not any(header.found and span(header.cells) > 1 for header in candidates):
-            found = wanted.found_in(cells)
-            candidates.append(Header(index, cells, found, (found, familiar, width if familiar or not widest else 0)))
-        widest, after_gap = max(widest, width), not width
-    return max(candidates, key=lambda header: header.rank, default=Header(0, [], False, (False, 0, 0)))
+        repeated = any(seen[place] > 1 and wanted.familiar(place[1:]) for place in enumerate(cells))
+        if width and (not best.cells or (stands_out and familiar and not repeated)):
+            header = Header(index, cells, found, (found, familiar, width, after_gap))
+            best = max(best, header, key=lambda header: header.rank)
+        after_gap = not width or (not found and cells[0].startswith(_REMARKS))
+        widest = widest if after_gap else max(widest, width)
+    return best
 
 
 def below(header: Header, grid: Callable[[], Iterator[Sequence[Any]]], source: str) -> Contents:
-    """The table under a header, without its empty rows."""
+    """The table under a header, without its empty rows or the copies of the header that joining files leaves."""
     if header.index and header.found:
         logger.info("%s: the header is row %d; the rows above it are left out.", source, header.index + 1)
     headings: dict[str, str] = {}
@@ -66,7 +71,7 @@ def below(header: Header, grid: Callable[[], Iterator[Sequence[Any]]], source: s
 
     def rows() -> Iterator[Row]:
         for cells in islice(grid(), header.index + 1, None):
-            if all(map(is_blank, cells)):
+            if all(map(is_blank, cells)) or (len(names) > 1 and cells == header.cells):
                 continue
             row = dict(zip(names, cells, strict=False))
             for name in unnamed:

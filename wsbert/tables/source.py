@@ -1,5 +1,6 @@
 """The bytes of an input, which can be read many times even if they came through a pipe."""
 
+import codecs
 import gzip
 import hashlib
 import io
@@ -28,7 +29,10 @@ class Source:
             path, self.sheet = match.groups()
         self.path = Path(path)
         self.suffix = suffix_of(path)
-        self.encoding = encoding or "utf-8-sig"
+        try:
+            self.encoding = re.sub("^utf-8$", "utf-8-sig", codecs.lookup(encoding or "utf-8").name)
+        except LookupError:
+            raise WsbertError(f"Unknown --encoding {encoding!r}. Usual ones are cp1252 and utf-16.") from None
         if str(path) == "-":
             self._spool(sys.stdin.buffer)
         elif self.path.is_dir():
@@ -48,10 +52,7 @@ class Source:
 
     def text(self) -> IO[str]:
         """Open the file as text, with its line ends as they are."""
-        try:
-            return io.TextIOWrapper(self.binary(), self.encoding, newline="")
-        except LookupError:
-            raise WsbertError(f"Unknown --encoding {self.encoding!r}. Usual ones are cp1252 and utf-16.") from None
+        return io.TextIOWrapper(self.binary(), self.encoding, newline="")
 
     def sha256(self) -> str:
         """The checksum of the file as saved."""

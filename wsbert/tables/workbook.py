@@ -105,7 +105,7 @@ def _cell(sheet: Any, value: Any) -> Any:
     if isinstance(value, int | float) and abs(value) < 1e15:
         return value
     if isinstance(value, date | time | timedelta) and not getattr(value, "tzinfo", None):
-        return value
+        return value if getattr(value, "year", 1900) >= 1900 else cell_text(value)
     text = _UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", encodable(cell_text(value)))
     _check_cell(len(text))
     cell = WriteOnlyCell(sheet, text)

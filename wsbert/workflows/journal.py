@@ -41,10 +41,10 @@ class Journal:
             with lock:
                 yield
         finally:
-            if not self.has_work():
+            if not self._has_work():
                 shutil.rmtree(self.folder, ignore_errors=True)
 
-    def has_work(self) -> bool:
+    def _has_work(self) -> bool:
         """Whether anything is saved that another run could use."""
         return self._run.exists() and any(path.stat().st_size for path in self.folder.glob("*.jsonl"))
 
@@ -82,6 +82,12 @@ class Journal:
         """The result of each input row, in order."""
         for block in range(blocks):
             yield from json.loads(self._block(block).read_bytes())
+
+    def discard(self, cells: Mapping[str, str]) -> None:
+        """Forget the blocks in which a row has these cells, so that they are labelled again."""
+        for path in self.folder.glob("block-*.jsonl"):
+            if any(cells.items() <= row.items() for result in json.loads(path.read_bytes()) for row in result):
+                path.unlink()
 
     @contextmanager
     def drafts(self) -> Iterator[Path]:

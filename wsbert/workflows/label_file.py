@@ -13,11 +13,12 @@ label_file(FileJob("news.csv", Path("out.csv"), {"headline": None}), ["headline"
 
 import errno
 import logging
+import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,8 @@ class Labeller:
         settings: Everything that decides the results, as JSON. A stopped run goes on only if they are unchanged.
         about: More for the manifest, such as versions.
         repeats: Output rows per input row, at most.
-        attach: Given the folder of the saved run before labelling begins, for a labeller that keeps more in it.
+        attach: Given the journal before labelling begins, for a labeller that keeps more in its folder.
+        review: Called after `attach` in one process, while the others wait, to discard what should be done again.
         pages: Each target's page, for the manifest.
     """
 
@@ -79,7 +81,8 @@ class Labeller:
     settings: Mapping[str, Any]
     about: Mapping[str, Any] = field(default_factory=dict)
     repeats: int = 1
-    attach: Callable[[Path], None] = lambda folder: None
+    attach: Callable[[Journal], None] = lambda journal: None
+    review: Callable[[Journal], None] = lambda journal: None
     pages: Callable[[], Iterable[Mapping[str, str]]] = tuple
 
 
@@ -118,7 +121,7 @@ def label_file(job: FileJob, required: Collection[str], start: Callable[[Table],
         run.show(required)
     for problem, count in run.summary.problems.items():
         first = run.summary.first_rows[problem]
-        logger.warning("No result for %s of %s rows, first at row %s: %s", count, run.summary.rows, first, problem)
+        logger.warning("No result for %s of %s rows, first in data row %s: %s", count, run.summary.rows, first, problem)
     return run.summary
 
 
@@ -136,10 +139,10 @@ class _Run:
 
     def show(self, required: Collection[str]) -> None:
         """Print each block as it is labelled."""
-        results = chain.from_iterable(map(self.labeller.label, self._blocks(progress=False)))
+        results = chain.from_iterable(map(self.labeller.label, self._blocks(progress=not sys.stdout.isatty())))
         shown = [*(self.table.roles[role] for role in required), *self.names.values()]
         rows = self._joined(results)
-        first = [row for _, row in zip(range(1), rows, strict=False)]  # A run that fails at once prints no header.
+        first = list(islice(rows, 1))  # A run that fails at once prints no header.
         options: dict[str, Any] = {"layout": self.layout, "shown": shown, "guard_formulas": self.job.guard_formulas}
         print_records(chain(first, rows), self.job.print_format, **options)
 
@@ -152,11 +155,12 @@ class _Run:
         identity = {"input": source, **self.labeller.settings, "wsbert_version": __version__}
         try:
             with shard.connected(), journal.held() if shard.leads else nullcontext():
+                self.labeller.attach(journal)
                 if shard.leads:
                     journal.begin(identity, self.job.overwrite)
+                    self.labeller.review(journal)
                 shard.meet()
                 journal.join(identity)
-                self.labeller.attach(journal.folder)
                 blocks = self._label_missing(journal, shard)
                 shard.meet()
                 if shard.leads:

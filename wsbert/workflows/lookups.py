@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from wsbert.errors import WsbertError
 from wsbert.knowledge import Knowledge, KnowledgeSource
+from wsbert.knowledge.base import UNREACHABLE
 from wsbert.workflows.manifest import read_manifest
 
 
@@ -36,9 +37,23 @@ class RecordedKnowledge(KnowledgeSource):
         return [_knowledge(json.loads(self._saved(target)[0])) for target in targets]
 
     def recorded(self) -> Iterator[dict[str, str]]:
-        """Every target with its page, sorted by target. Call it once all processes have finished."""
+        """Every target with its page, sorted by target. No other process may be using the log."""
         self._catch_up()
         return (json.loads(page) for (page,) in self._index.execute("SELECT page FROM pages ORDER BY target"))
+
+    def reachable_again(self) -> bool:
+        """Whether the source now answers for a target on which the stopped run gave up."""
+        failed = next((page for page in self.recorded() if page["status"] == UNREACHABLE.status), None)
+        return failed is not None and self._source.lookup([failed["target"]])[0].status != UNREACHABLE.status
+
+    def forget_failures(self) -> None:
+        """Have those targets looked up again. No other process may be using the log."""
+        draft = self._log.with_suffix(".draft")
+        with draft.open("w", encoding="ascii", newline="") as log:
+            log.writelines(json.dumps(page) + "\n" for page in self.recorded() if page["status"] != UNREACHABLE.status)
+        draft.replace(self._log)
+        self._index.execute("DELETE FROM pages")
+        self._read_up_to = 0
 
     def _saved(self, target: str) -> tuple[bytes]:
         return self._index.execute("SELECT page FROM pages WHERE target = ?", (target,)).fetchone()

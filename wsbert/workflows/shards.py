@@ -43,6 +43,9 @@ class Shard:
             return
         import torch.distributed as distributed
 
+        if distributed.is_initialized():  # By a script that calls this job as one of its steps.
+            yield
+            return
         distributed.init_process_group("gloo", timeout=_LONGEST_WAIT)
         try:
             yield

@@ -1,15 +1,17 @@
 """Label every row of a file with its stance."""
 
 import copy
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_type_hints
 
 from wsbert.errors import WsbertError
+from wsbert.knowledge.base import UNREACHABLE
 from wsbert.stance.results import StanceResult
 from wsbert.tables.cells import clean_text
 from wsbert.tables.columns import simplify
+from wsbert.workflows.journal import Journal
 from wsbert.workflows.label_file import PROBLEM, FileJob, Labeller, Record, Result, Summary, label_file
 from wsbert.workflows.lookups import RecordedKnowledge
 
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 
 MAX_TARGETS = 1000
 ROLES = ("text", "target", "knowledge")
+
+logger = logging.getLogger(__name__)
 
 
 def clean_targets(targets: Iterable[str]) -> list[str]:
@@ -75,11 +79,18 @@ class _Stance:
             about={"command": "stance", **about},
             repeats=len(self.targets) or 1,
             attach=self._record_lookups,
+            review=self._retry_lookups,
             pages=lambda: self._lookups.recorded(),
         )
 
-    def _record_lookups(self, folder: Path) -> None:
-        self.detector.knowledge = self._lookups = RecordedKnowledge(self.detector.knowledge, folder)
+    def _record_lookups(self, journal: Journal) -> None:
+        self.detector.knowledge = self._lookups = RecordedKnowledge(self.detector.knowledge, journal.folder)
+
+    def _retry_lookups(self, journal: Journal) -> None:
+        if self._lookups.reachable_again():
+            logger.info("Wikipedia can be reached now, so the rows that went without it are labelled again.")
+            journal.discard({"knowledge_status": UNREACHABLE.status})
+            self._lookups.forget_failures()
 
     def _label(self, records: list[Record]) -> list[Result]:
         results: list[Result] = []

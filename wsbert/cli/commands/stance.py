@@ -1,6 +1,7 @@
 """Say where a text, or each row of a file, stands on a target."""
 
 import argparse
+from pathlib import Path
 
 from wsbert.cli.options import add_knowledge_options, add_model_options, detector_from
 from wsbert.cli.table_options import add_file_options, job_from
@@ -20,12 +21,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if (args.text is None) == (args.input is None):
         raise WsbertError('Give either one text or a file: wsbert stance "TEXT" --target T, or --input FILE.')
+    if str(args.knowledge).endswith(".manifest.json"):
+        from wsbert.workflows.lookups import ManifestKnowledge
+
+        args.knowledge = ManifestKnowledge(Path(args.knowledge))
     if args.input is None:
         _one_text(args)
     else:
         from wsbert.workflows.stance_file import stance_file
 
-        stance_file(job_from(args), lambda: detector_from(args), args.target, {"pins": args.pin})
+        pins = {"pins": {"pages": dict(args.pin), "texts": dict(args.pin_text)}}
+        stance_file(job_from(args), lambda: detector_from(args), args.target, pins)
 
 
 def _one_text(args: argparse.Namespace) -> None:
