@@ -31,6 +31,7 @@ def read_delimited(source: Source, wanted: Wanted) -> Contents:
         header = find_header(csv.reader(_head(source), **dialect), wanted)
     if delimiter == "\t" and len(header.cells) > 1 and _is_unquoted(source, header):
         dialect["quoting"] = csv.QUOTE_NONE
+        logger.info("%s has one row per line and no quoting, so its quotation marks are read as text.", source.name)
     return below(header, lambda: _grid(source, header, dialect), source.name)
 
 
@@ -97,9 +98,8 @@ def _best_reading(head: list[str], wanted: Wanted) -> tuple[Header, str]:
 def _is_unquoted(source: Source, header: Header) -> bool:
     """Whether quotation marks in a TSV file are only text: each line is a whole row, and quoting would spoil that."""
     with source.text() as lines:
-        if any(
-            line.strip() and line.count("\t") < span(header.cells) - 1 for line in islice(lines, header.index, None)
-        ):
+        widths = (line.count("\t") + 1 for line in islice(lines, header.index, None) if line.strip())
+        if any(width != len(header.cells) for width in widths):
             return False
     with source.text() as lines:
         reader = csv.reader(lines, delimiter="\t", strict=True)

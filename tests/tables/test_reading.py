@@ -1,0 +1,261 @@
+"""A file as people save it gives the clean file's records, or a message that names the cause."""
+
+import gzip
+import io
+import json
+import os
+import sys
+from datetime import date, datetime
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from wsbert.errors import WsbertError
+from wsbert.tables import open_table, parse_label, read_records, write_records
+
+ROLES = {"text": None, "target": None}
+CLEAN = [{"text": "Cats, at last", "target": "cats"}, {"text": "Café is NA", "target": "dogs"}]
+CSV = 'text,target\n"Cats, at last",cats\nCafé is NA,dogs\n'
+JSONL = "".join(json.dumps(row) + "\n" for row in CLEAN)
+RSS = """<?xml version="1.0"?><rss version="2.0"><channel><title>News</title>
+<item><title>Quake hits B&amp;B</title><pubDate>Tue, 02 Jan 2024 10:00:00 +0100</pubDate></item>
+<item><title><![CDATA[<b>Flood</b> closes road]]></title></item></channel></rss>"""
+ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><entry><title type="html">Quake hits B&amp;amp;B</title>
+<updated>2024-01-02T09:00:00Z</updated></entry><entry><title>Flood closes road</title></entry></feed>"""
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, contents):
+        (tmp_path / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        return tmp_path / name
+
+    return save
+
+
+def read(path, columns=ROLES, required=("text",), **options):
+    return list(read_records(path, columns, required, **options))
+
+
+def workbook(path, **sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return book
+
+
+SAME = {
+    "plain.csv": CSV,
+    "bom-crlf.CSV": "\ufeff" + CSV.replace("\n", "\r\n"),
+    "old-mac.csv": CSV.replace("\n", "\r"),
+    "semicolons.csv": "text;target\nCats, at last;cats\nCafé is NA;dogs",
+    "tabs.csv": "text\ttarget\nCats, at last\tcats\nCafé is NA\tdogs\n",
+    "excel-tabs.txt": "Tweet\tTarget\nCats, at last\tcats\nCafé is NA\tdogs\n",
+    "names.csv": CSV.replace("text,target", " Full Text ,TOPIC "),
+    "spaces.csv": 'target, text\ncats, "Cats, at last"\n dogs , Cafe\u0301\xa0is NA\n',
+    "empty-rows.csv": 'text,target,\n\n"Cats, at last",cats,\n  \n,,\nCafé is NA,dogs,\n,,\n',
+    "title.csv": "Comments,\n,\n" + CSV,
+    "details.csv": "Title,Spring survey\nExported,2024-03-01\n\n" + CSV,
+    "sep.csv": "sep=;\ntext;target\nCats, at last;cats\nCafé is NA;dogs\n",
+    "joined.csv": 'text,target\n"Cats, at last",cats\ntext,target\nCafé is NA,dogs\n',
+    "packed.csv.gz": gzip.compress(CSV.encode()),
+    "no-extension": CSV,
+    "lines.jsonl": JSONL + "\n",
+    "lines.json": JSONL,
+    "lines-without-extension": JSONL,
+    "array.jsonl": json.dumps(CLEAN, indent=1),
+    "reply.json": json.dumps({"data": CLEAN, "title": {"count": 2}, "errors": [{"code": 1}]}),
+    "columns.json": json.dumps({key: [row[key] for row in CLEAN] for key in ROLES}),
+    "pandas.json": json.dumps({key: {str(n): row[key] for n, row in enumerate(CLEAN)} for key in ROLES}),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_gives_the_clean_records(saved, name):
+    assert read(saved(name, SAME[name])) == CLEAN
+
+
+@pytest.mark.parametrize("contents", [CSV, JSONL, "A survey\n\n" + CSV])
+def test_standard_input(monkeypatch, contents):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(contents.encode())))
+    assert read("-") == CLEAN
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/fd")
+def test_a_pipe_can_be_read_twice():
+    reader, writer = os.pipe()
+    os.write(writer, CSV.encode())
+    os.close(writer)
+    table = open_table(f"/dev/fd/{reader}", ROLES, ["text"])
+    os.close(reader)
+    assert list(table.rows()) == list(table.rows()) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "texts"),
+    [
+        ("a.txt", 'One, two\n\n"Three" said he\r\ntext, or call\n', ["One, two", '"Three" said he', "text, or call"]),
+        ("a.txt", "comment, please\nno\nthanks\n", ["comment, please", "no", "thanks"]),
+        ("a.csv", "text\nOne, two; three\nFour\n", ["One, two; three", "Four"]),
+        ("a.csv", "# Exported today\ntext\nOne\n", ["One"]),
+        ("a.csv", 'text,id\n"One\r\ntwo",1\n', ["One\ntwo"]),
+        ("a.tsv", 'id\ttext\n1\t"One" he said\n2\t"Two\n', ['"One" he said', '"Two']),
+        ("a.tsv", 'id\ttext\n1\t"One\n2\tTwo"\n', ['"One', 'Two"']),
+        ("a.tsv", 'id\ttext\n1\t"One\n""two"""\n', ['One\n"two"']),
+        ("a.json", '["One", "NA"]', ["One", "NA"]),
+        ("a.jsonl", '{"text": "One", "replies": [{"text": "Two"}]}', ["One"]),
+        ("a.jsonl", '{"text": "Cut \\ud83d"}\n{"text": NaN}\n{"text": 42}\n{"id": 1}\n', ["Cut", "", "42", ""]),
+        ("a.csv", "text,tweet\nOne,Two\n", ["One"]),
+        ("a.csv", "title,body\nOne,Two\n", ["Two"]),
+        ("a.csv", "text,id\n'@user hello,1\n'tis so,2\n", ["@user hello", "'tis so"]),
+    ],
+)
+def test_texts(saved, name, contents, texts):
+    assert [record["text"] for record in read(saved(name, contents))] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "message"),
+    [
+        ("a.csv", "tweet,post\na,b\n", "'tweet', 'post'.*--text-column"),
+        ("a.csv", "text,text\na,b\n", "'text', 'text_2'.*--text-column"),
+        ("a.csv", "caption,kind\nOne,text\nTwo,photo\n", "no text column.*'caption', 'kind'.*--text-column"),
+        ("a.csv", "caption,kind,media\nOne,post,text\nTwo,post,photo\n", "no text column"),
+        ("piped", "caption,kind\nOne,a\nTwo,b\n", "no text column"),
+        ("a.csv", CSV.encode("cp1252"), "not UTF-8.*--encoding"),
+        ("a.txt", CSV.encode("utf-16"), "not UTF-8.*--encoding"),
+        ("a.csv", ("text\n" + "fine\n" * 9000).encode() + b"\xe9\n", "not UTF-8"),
+        ("a.csv", "text,target\nfine,cats\nOne, two,cats\n", "line 3: 3 cells under 2 headings"),
+        ("a.csv", 'text,target\nfine,cats\n"Open,cats\nNext,dogs\n', "line 3: .*quotation mark"),
+        ("a.csv", "text\n" + "x" * 1_000_001, "row 1.*limit of 1,000,000"),
+        ("a.csv", "text\n" + "x" * 2_000_001, "line 2.*limit of 1,000,000"),
+        ("a.csv", "\ufeff\n", "is empty"),
+        ("a.csv.gz", gzip.compress(CSV.encode())[:-12], "cut short"),
+        ("a.jsonl", JSONL + '{"text": "cut', "line 3.*not valid JSON"),
+        ("a.jsonl", JSONL + "[1]\n", "line 3 is not an object"),
+        ("a.json", '[{"tweet": {"full_text": "One"}}]', "lists or objects"),
+        ("a.json", json.dumps({"train": CLEAN, "test": CLEAN}), "several tables: train, test"),
+        ("a.parquet", b"PAR1 and no more", "damaged"),
+        ("a.xlsx", b"PK\x03\x04 and no more", "damaged"),
+        ("a.xlsx", CSV, "not a real .xlsx"),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "Save it as plain .xlsx"),
+        ("a.xml", "<html><body>News</body></html>", "not an RSS or Atom feed"),
+        ("a.rss", RSS[:-40], "cut short"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_refuses_before_the_first_record(saved, name, contents, message):
+    with pytest.raises(WsbertError, match=message) as refusal:
+        read_records(saved(name, contents), ROLES, ["text"])
+    assert "\n" not in str(refusal.value)
+
+
+def test_flags_settle_what_is_ambiguous(saved):
+    assert read(saved("a.csv", "Tweet,Post\na,b\n"), {"text": "post"}) == [{"text": "b"}]
+    for encoding in ("cp1252", "utf-16"):
+        assert read(saved("a.csv", CSV.encode(encoding)), encoding=encoding) == CLEAN
+    assert read(saved("a.csv", "\ufeff" + CSV.replace("text", '"text"')), encoding="UTF8") == CLEAN
+    with pytest.raises(WsbertError, match="Unknown --encoding"):
+        read(saved("a.csv", CSV), encoding="windows")
+    with pytest.raises(WsbertError, match="no column 'claim'"):
+        read(saved("a.csv", CSV), {"text": None, "target": "claim"})
+
+
+@pytest.mark.parametrize(
+    ("header", "roles"),
+    [
+        ("text,stance", {"label": "stance"}),
+        ("text,stance,p_favor", {}),
+        ("text,Stance,stance,p_favor", {"label": "Stance"}),
+        ("text,stance,wsbert_stance,p_favor", {"label": "stance"}),
+    ],
+)
+def test_predictions_never_pass_for_labels(saved, header, roles):
+    assert open_table(saved("a.csv", header), {"text": None, "label": None}, ["text"]).roles == {"text": "text"} | roles
+
+
+@pytest.mark.parametrize("feed", [RSS, ATOM])
+def test_feeds(saved, feed):
+    assert read(saved("feed", feed), {"headline": None, "date": None}, ["headline"]) == [
+        {"headline": "Quake hits B&B", "date": "2024-01-02T09:00:00+00:00"},
+        {"headline": "Flood closes road", "date": ""},
+    ]
+
+
+def test_workbook_with_notes_and_a_title(tmp_path):
+    rows = [["Survey"], [], [None, "Answer", "Topic"], *([None, *row.values()] for row in CLEAN)]
+    workbook(tmp_path / "a.xlsx", Notes=[["About this file"]], Data=rows)
+    assert read(tmp_path / "a.xlsx") == CLEAN
+
+
+def test_choosing_a_sheet(tmp_path):
+    path = tmp_path / "a.xlsx"
+    workbook(path, Spring=[["text"], ["One"]], Autumn=[["text"], ["Two"]])
+    with pytest.raises(WsbertError, match=r"Spring, Autumn.*a\.xlsx#Spring"):
+        read(path)
+    assert read(f"{path}#Autumn")[0]["text"] == "Two"
+    with pytest.raises(WsbertError, match="no sheet 'Winter'"):
+        read(f"{path}#Winter")
+
+
+def test_workbook_cells_are_what_they_show(tmp_path):
+    row = {"text": "=not calculated", "zip": 501, "day": date(2024, 1, 2), "at": datetime(2024, 1, 2, 3, 4), "n": 1.5}
+    book = workbook(tmp_path / "a.xlsx", Data=[list(row), list(row.values())])
+    book["Data"]["B2"].number_format = "00000"
+    book.save(tmp_path / "a.xlsx")
+    assert list(open_table(tmp_path / "a.xlsx", ROLES, ["text"]).rows()) == [row | {"zip": "00501"}]
+
+
+def test_class_labels_in_parquet_are_read_by_name(tmp_path):
+    features = {"info": {"features": {"label": {"names": ["favor", "against"], "_type": "ClassLabel"}}}}
+    table = pa.table({"text": ["a", "b"], "label": [1, -1]}, metadata={"huggingface": json.dumps(features)})
+    pq.write_table(table, tmp_path / "a.parquet")
+    assert [row["label"] for row in read(tmp_path / "a.parquet", {"text": None, "label": None})] == ["against", ""]
+
+
+def test_a_file_that_changes_while_it_is_read(tmp_path):
+    write_records(tmp_path / "a.csv", CLEAN)
+    records = read_records(tmp_path / "a.csv", ROLES, ["text"])
+    with (tmp_path / "a.csv").open("a") as file:
+        file.write("More,cats\n")
+    with pytest.raises(WsbertError, match="changed while"):
+        list(records)
+
+
+@given(
+    st.sampled_from(["a.csv", "a.tsv", "a.json", "a.jsonl", "a.txt", "a.xml", "a"]),
+    st.lists(st.sampled_from([*'",;\t\n\r{}[]:<> \0é1', "text", '"text"', "null"])).map("".join),
+)
+def test_any_file_gives_records_or_a_message(tmp_path_factory, name, contents):
+    path = tmp_path_factory.mktemp("any") / name
+    path.write_bytes(contents.encode())
+    try:
+        records = read(path)
+    except WsbertError as error:
+        assert name in str(error)
+    else:
+        assert all(record.keys() == ROLES.keys() for record in records)
+
+
+@pytest.mark.parametrize(
+    ("value", "label"),
+    [(" FAVOR ", "favor"), ("Pro.", "favor"), ("in_favour", "favor"), ("ｃｏｎ", "against"), ("NONE", "neutral")],
+)
+def test_labels(value, label):
+    assert parse_label(value) == label
+
+
+def test_other_labels_need_a_mapping():
+    mapping = {"-1": "con", "1": "favor", "Yes": "favor", "none": "against"}
+    assert [parse_label(v, mapping) for v in ("-1", "1.0", "yes ", "None")] == ["against", "favor", "favor", "against"]
+    for value, message in [("1", "number.*--label-map"), ("positive", "Unknown.*--label-map"), (" ", "empty")]:
+        with pytest.raises(WsbertError, match=message):
+            parse_label(value)
