@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
+from urllib.parse import quote
 
 from dataset_scripts.sources import SourceError, parse_csv, read_local
 
@@ -31,8 +32,9 @@ Lookup = Callable[[Sequence[str]], Sequence[Page]]
 
 
 def knowledge_columns(page: Page) -> dict[str, str]:
-    """A page as the three knowledge cells of a row."""
-    return {"knowledge": page.text, "knowledge_title": page.title, "knowledge_url": page.url}
+    """A page as the three knowledge cells of a row. One that came without a URL is credited to English Wikipedia."""
+    address = f"https://en.wikipedia.org/wiki/{quote(page.title.replace(' ', '_'), safe='(),:/')}" if page.title else ""
+    return {"knowledge": page.text, "knowledge_title": page.title, "knowledge_url": page.url or address}
 
 
 def file_split(split: str, validation: str = "val") -> str:
