@@ -22,6 +22,8 @@ class PaperWikipedia(LiveWikipedia):
     def _resolve(self, targets: Sequence[str]) -> list[Knowledge]:
         # The package's own requests use plain HTTP, no timeout and a User-Agent that Wikimedia throttles.
         with patch.object(self._package, "_wiki_request", lambda params: self.api.get(action="query", **params)):
-            hits = [self._package.search.fn(target[:300], results=3) if target else [] for target in targets]
+            hits: list[list[str]] = [
+                self._package.search.fn(target[:300], results=3) if target else [] for target in targets
+            ]
         pages = fetch(self.api, (title for titles in hits for title in titles))
         return [next((replace(pages[t], status="search") for t in titles if pages[t].text), NO_PAGE) for titles in hits]
