@@ -28,3 +28,19 @@ def shared() -> Path:
     if not path.is_dir():
         pytest.skip("the benchmark files are absent; set WSBERT_TEST_DATA to their folder")
     return path
+
+
+@pytest.fixture(scope="session")
+def encoders(tmp_path_factory) -> dict[str, str]:
+    """The folder of a tiny random encoder of each kind."""
+    from tests.tiny import KINDS, make_encoder
+
+    return {kind: make_encoder(tmp_path_factory.mktemp(kind), kind) for kind in KINDS}
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory, encoders) -> Path:
+    """A saved tiny random Query model with three labels."""
+    from tests.tiny import make_model
+
+    return make_model(tmp_path_factory.mktemp("tiny-model"), "query", encoders["deberta-v2"])

@@ -1,0 +1,126 @@
+"""An encoder layer whose tokens can attend to keys and values that were computed earlier.
+
+It uses the weights of a BERT, RoBERTa or DeBERTa-v2/v3 layer, and gives that layer's own result when a sequence
+attends to itself alone.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+
+class Source(NamedTuple):
+    """Something to attend to."""
+
+    keys: Tensor  # sequences, heads, tokens, head size
+    values: Tensor
+    bias: Tensor  # added to the scores; very negative at padding
+    index: Tensor | None = None  # the sequence that each attending sequence reads; None for its own
+    distance: int = 0  # from the first of these tokens to the first attending token
+
+
+class Positions(NamedTuple):
+    """One DeBERTa layer's relative positions, as keys and as queries: heads, head size, buckets."""
+
+    keys: Tensor
+    queries: Tensor
+    buckets: Tensor  # the bucket of every distance from -REACH on
+
+
+REACH = 1024
+
+
+def _projections(layer: Any) -> tuple[Any, Any, Any]:
+    attention = layer.attention.self
+    if hasattr(attention, "query_proj"):
+        return attention.query_proj, attention.key_proj, attention.value_proj
+    return attention.query, attention.key, attention.value
+
+
+def _heads(layer: Any, states: Tensor) -> Tensor:
+    attention = layer.attention.self
+    shape = (states.shape[0], states.shape[1], attention.num_attention_heads, attention.attention_head_size)
+    return states.reshape(shape).transpose(1, 2)
+
+
+def check_encoder(config: Any) -> None:
+    """Refuse the DeBERTa versions whose attention differs from the one written here."""
+    if config.model_type.startswith("deberta") and not (
+        getattr(config, "share_att_key", False)
+        and getattr(config, "position_buckets", 0) > 0
+        and set(config.pos_att_type or ()) == {"c2p", "p2c"}
+        and not getattr(config, "conv_kernel_size", 0)
+    ):
+        raise ValueError("WS-BERT-Query takes a BERT, RoBERTa or DeBERTa-v3 encoder, not an earlier DeBERTa.")
+
+
+def relative_positions(encoder: Any, layers: range) -> dict[int, Positions]:
+    """The relative positions of each layer; nothing for an encoder with absolute positions."""
+    if encoder.config.model_type != "deberta-v2":
+        return {}
+    table = encoder.encoder.get_rel_embedding()[None]
+    span, longest = encoder.config.position_buckets, encoder.encoder.max_relative_positions
+    distance, exact = torch.arange(-REACH, REACH, device=table.device), span // 2
+    far = (distance.abs().clamp(min=exact) / exact).log() / math.log((longest - 1) / exact) * (exact - 1)
+    buckets = torch.where(distance.abs() <= exact, distance, (far.ceil().long() + exact) * distance.sign())
+    buckets = (buckets + span).clamp(0, 2 * span - 1)
+    found = {}
+    for n in layers:
+        layer = encoder.encoder.layer[n]
+        query, key, _ = _projections(layer)
+        found[n] = Positions(*(_heads(layer, project(table))[0].transpose(1, 2) for project in (key, query)), buckets)
+    return found
+
+
+def padding_bias(mask: Tensor) -> Tensor:
+    """The attention bias that hides padding."""
+    return (1 - mask[:, None, None, :]) * -1e4
+
+
+def keys_and_values(layer: Any, hidden: Tensor) -> tuple[Tensor, Tensor]:
+    """What other tokens see of `hidden` in this layer."""
+    _, key, value = _projections(layer)
+    return _heads(layer, key(hidden)), _heads(layer, value(hidden))
+
+
+def _skew(band: Tensor, columns: int) -> Tensor:
+    """Shift each row of `band` one place further than the last: result[r, c] = band[r, rows - 1 - r + c]."""
+    sequences, heads, rows, width = band.shape
+    flat = band.reshape(sequences, heads, -1)[:, :, rows - 1 : rows - 1 + rows * (width - 1)]
+    return flat.reshape(sequences, heads, rows, width - 1)[..., :columns]
+
+
+def _chosen(tensor: Tensor, index: Tensor | None) -> Tensor:
+    return tensor if index is None else tensor[index]
+
+
+def _scores(queries: Tensor, source: Source, positions: Positions | None) -> Tensor:
+    scores = queries @ _chosen(source.keys, source.index).transpose(2, 3)
+    scale = queries.shape[3] ** -0.5
+    if positions is None:
+        return scores * scale + _chosen(source.bias, source.index)
+    # Only rows + columns distances occur, so each side meets that band of positions and no more.
+    rows, columns = queries.shape[2], source.keys.shape[2]
+    steps = torch.arange(rows + columns, device=queries.device)
+    falling = positions.buckets[REACH + source.distance + rows - 1 - steps]
+    rising = positions.buckets[REACH + source.distance - columns + 1 + steps]
+    to_position = _skew(queries @ positions.keys[:, :, falling], columns)
+    from_position = _skew(source.keys @ positions.queries[:, :, rising], rows).transpose(2, 3)
+    scale = scale / math.sqrt(3)
+    return (scores + to_position) * scale + _chosen(from_position * scale + source.bias, source.index)
+
+
+def run_layer(layer: Any, hidden: Tensor, sources: list[Source], positions: Positions | None) -> Tensor:
+    """One layer, in which `hidden` attends to all of `sources` under one softmax."""
+    queries = _heads(layer, _projections(layer)[0](hidden))
+    scores = [_scores(queries, source, positions) for source in sources]
+    weights = (torch.cat(scores, -1) if scores[1:] else scores[0]).softmax(-1).to(queries.dtype)
+    parts, start = [], 0
+    for source in sources:
+        stop = start + source.values.shape[2]
+        parts.append((weights[..., start:stop] if scores[1:] else weights) @ _chosen(source.values, source.index))
+        start = stop
+    attended = layer.attention.output(sum(parts[1:], parts[0]).transpose(1, 2).flatten(2), hidden)
+    return layer.output(layer.intermediate(attended), attended)

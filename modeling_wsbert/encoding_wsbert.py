@@ -1,0 +1,196 @@
+"""From texts, targets and knowledge to token ids. Plain Python, so that every backend shares it."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+Ids = tuple[int, ...]
+QUERY_TEMPLATE = "The author is in favor of {}."
+
+
+class Window(NamedTuple):
+    """What a model reads in one pass. Parts that its variant lacks are empty."""
+
+    text: Ids
+    knowledge: Ids = ()
+    query: Ids = ()
+    second_segment: int = 0  # how many tokens at the end of `text` have token type 1
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """As much of a tokenizer as the layout needs."""
+
+    tokenize: Callable[[list[str]], list[list[int]]]
+    cls: int
+    sep: int
+    pad: int
+    unk: int
+    separators: int = 1  # RoBERTa puts two between segments
+
+    def encode(self, texts: Iterable[str], prefix: str = "") -> dict[str, Ids]:
+        """Token ids of each distinct text. A control token typed in a text does not act as one."""
+        distinct = list(dict.fromkeys(texts))
+        cleaned = [prefix + " ".join(text.encode(errors="replace").decode().split()) for text in distinct]
+        control = {self.cls, self.sep, self.pad}
+        return {
+            text: tuple(self.unk if token in control else token for token in ids)
+            for text, ids in zip(distinct, self.tokenize(cleaned) if cleaned else [], strict=True)
+        }
+
+    def wrap(self, first: Ids, second: Ids | None = None) -> Ids:
+        """Put control tokens around one segment or two."""
+        if second is None:
+            return (self.cls, *first, self.sep)
+        return (self.cls, *first, *[self.sep] * self.separators, *second, self.sep)
+
+
+def split(ids: Ids, room: int) -> list[Ids]:
+    """Cover `ids` with the fewest equally long, overlapping windows of at most `room` tokens."""
+    if len(ids) <= room:
+        return [ids]
+    overlap = room // 8
+    count = math.ceil((len(ids) - overlap) / (room - overlap))
+    size = math.ceil((len(ids) - overlap) / count) + overlap
+    starts = [(len(ids) - size) * n // (count - 1) for n in range(count)]
+    return [ids[start : start + size] for start in starts]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Arranges rows as one model variant reads them.
+
+    | Variant  | text                                      | knowledge       | query        |
+    | baseline | `[CLS] d [SEP] t [SEP]`                   |                 |              |
+    | single   | `[CLS] Text: d Target: t [SEP] w [SEP]`   |                 |              |
+    | dual     | `[CLS] d [SEP] t [SEP]`                   | `[CLS] w [SEP]` |              |
+    | query    | `[CLS] d [SEP]`                           | `[CLS] w [SEP]` | `...t [SEP]` |
+    """
+
+    variant: str
+    vocabulary: Vocabulary
+    knowledge_vocabulary: Vocabulary
+    max_length: int
+    max_knowledge_length: int
+
+    @property
+    def max_target_length(self) -> int:
+        """A target is never cut, so it may take a quarter of the encoder's input at most."""
+        return self.max_length // 4
+
+    def encode_targets(self, targets: Iterable[str]) -> dict[str, Ids]:
+        """Token ids of each distinct target, with the words that the variant puts around it."""
+        template = {"query": QUERY_TEMPLATE, "single": "Target: {}"}.get(self.variant, "{}")
+        phrases = {target: template.format(target.strip()) for target in targets}
+        ids = self.vocabulary.encode(phrases.values(), " " if self.variant == "single" else "")
+        return {target: ids[phrase] for target, phrase in phrases.items()}
+
+    def target_problem(self, target: str, ids: Ids) -> str | None:
+        """Why a target can't be scored, or None."""
+        if not target.strip():
+            return "The target is empty."
+        if len(ids) > self.max_target_length:
+            return f"The target takes {len(ids)} tokens and this model allows {self.max_target_length}. Shorten it."
+        return None
+
+    def windows(
+        self, texts: Sequence[str], targets: Sequence[str], knowledge: Sequence[str | None]
+    ) -> list[list[Window]]:
+        """The windows of each row. A row without knowledge gets its target as knowledge, as in the paper."""
+        target_ids = self.encode_targets(targets)
+        for target, ids in target_ids.items():
+            if problem := self.target_problem(target, ids):
+                raise ValueError(problem)
+        if not all(text.strip() for text in texts):
+            raise ValueError("The text is empty.")
+        pages = [page if page and page.strip() else target for page, target in zip(knowledge, targets, strict=True)]
+        page_ids = self.knowledge_vocabulary.encode(pages if self.variant != "baseline" else ())
+        text_ids = self.vocabulary.encode(texts, " " if self.variant == "single" else "")
+        lead = self.vocabulary.encode(["Text:"])["Text:"] if self.variant == "single" else ()
+        return [
+            self._arrange(lead, text_ids[text], target_ids[target], page_ids.get(page, ()))
+            for text, target, page in zip(texts, targets, pages, strict=True)
+        ]
+
+    def _arrange(self, lead: Ids, text: Ids, target: Ids, page: Ids) -> list[Window]:
+        words = self.vocabulary
+        page = page[: self.max_knowledge_length - 2]
+        apart = self.knowledge_vocabulary.wrap(page) if self.variant in ("dual", "query") else ()
+        if self.variant == "query":
+            room = self.max_length - self.max_target_length - 3
+            return [Window(words.wrap(part), apart, (*target, words.sep)) for part in split(text, room)]
+        room = self.max_length - 2 - words.separators - len(lead) - len(target)
+        windows = []
+        for part in split(text, room):
+            first, second = (lead + part + target, page[: room - len(part)]) if lead else (part, target)
+            windows.append(Window(words.wrap(first, second), apart, (), len(second) + 1))
+        return windows
+
+    def collate(self, windows: Sequence[Window]) -> dict[str, list]:
+        """Pad windows into model inputs. Where a part is encoded apart, each distinct one appears once."""
+        texts = [window.text for window in windows]
+        batch: dict[str, list] = {}
+        if self.variant == "query":
+            texts, batch["text_index"] = distinct(texts)
+            batch |= pad([window.query for window in windows], self.vocabulary.pad, "query_")
+        else:
+            width = max(map(len, texts))
+            batch["token_type_ids"] = [
+                [int(len(w.text) - w.second_segment <= n < len(w.text)) for n in range(width)] for w in windows
+            ]
+        # Query's texts are padded on the left, which puts every text's end at the same distance from its query.
+        batch |= pad(texts, self.vocabulary.pad, left=self.variant == "query")
+        if windows[0].knowledge:
+            pages, batch["knowledge_index"] = distinct([window.knowledge for window in windows])
+            batch |= pad(pages, self.knowledge_vocabulary.pad, "knowledge_")
+        return batch
+
+    def collate_rows(self, rows: Sequence[Sequence[Window]]) -> dict[str, list]:
+        """Like `collate`, adding the row of each window when some row has several."""
+        batch = self.collate([window for row in rows for window in row])
+        if any(len(row) > 1 for row in rows):
+            batch["row_index"] = [n for n, row in enumerate(rows) for _ in row]
+        return batch
+
+
+def distinct(sequences: Sequence[Ids]) -> tuple[list[Ids], list[int]]:
+    """The distinct sequences, and each sequence's place among them."""
+    places: dict[Ids, int] = {}
+    index = [places.setdefault(ids, len(places)) for ids in sequences]
+    return list(places), index
+
+
+def pad(sequences: Sequence[Ids], value: int, prefix: str = "", left: bool = False) -> dict[str, list]:
+    """Input ids and attention mask of equal width."""
+    width = max(map(len, sequences))
+
+    def fill(ids: Sequence[int], filler: int) -> list[int]:
+        padding = [filler] * (width - len(ids))
+        return [*padding, *ids] if left else [*ids, *padding]
+
+    return {
+        f"{prefix}input_ids": [fill(ids, value) for ids in sequences],
+        f"{prefix}attention_mask": [fill([1] * len(ids), 0) for ids in sequences],
+    }
+
+
+def cut_batches(rows: Sequence[Sequence[Window]], budget: int) -> list[list[int]]:
+    """Sort rows by length and cut them into batches of about `budget` padded tokens. Returns row numbers.
+
+    Rows that share a text stay together until they alone fill two budgets, so that the text is read once.
+    """
+    batches: list[list[int]] = []
+    texts = queries = 0
+    previous: Ids = ()
+    for n in sorted(range(len(rows)), key=lambda n: (len(rows[n][0].text), rows[n][0].text)):
+        first = rows[n][0]
+        shared = bool(first.query) and first.text == previous
+        texts += 0 if shared else len(rows[n])
+        queries += len(first.query) * len(rows[n])
+        if not batches or texts * len(first.text) + queries > budget * (2 if shared else 1):
+            batches.append([])
+            texts, queries = len(rows[n]), len(first.query) * len(rows[n])
+        batches[-1].append(n)
+        previous = first.text
+    return batches

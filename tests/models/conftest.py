@@ -1,0 +1,34 @@
+import pytest
+
+from tests.tiny import make_model
+
+SHAPES = {
+    "baseline-deberta": ("baseline", "deberta"),
+    "single-bert": ("single", "bert"),
+    "single-roberta": ("single", "roberta"),
+    "dual-roberta-bert": ("dual", "roberta", "bert"),
+    "dual-deberta-roberta": ("dual", "deberta-v2", "roberta"),
+    "query-deberta": ("query", "deberta-v2"),
+    "query-roberta": ("query", "roberta"),
+}
+
+
+@pytest.fixture(scope="session")
+def folders(tmp_path_factory, encoders):
+    """A saved model of each shape."""
+    return {
+        name: make_model(tmp_path_factory.mktemp(name), variant, *(encoders[kind] for kind in kinds))
+        for name, (variant, *kinds) in SHAPES.items()
+    }
+
+
+@pytest.fixture(params=SHAPES)
+def folder(request, folders):
+    return folders[request.param]
+
+
+ROWS = {
+    "text": ["i love cats", "we hate rain 😡 @someone https://example.org", "i love cats", "bad news " * 150, "tea"],
+    "target": ["cats", "the rain", "dogs", "tea", "cats"],
+    "knowledge": ["cats is good", None, "dogs " * 300, "", "cats is good"],
+}

@@ -1,0 +1,72 @@
+"""Finding a saved model and naming it by its content, without importing torch."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from wsbert.errors import WsbertError, first_line
+from wsbert.storage import cache_dir, check_format, staged
+
+MODEL_FORMAT = 1
+DATA_FILES = ("*.json", "*.safetensors", "*.txt", "*.codes", "*.model")
+
+
+def split_revision(name: str) -> tuple[str, str | None]:
+    """Split `REPO@REVISION`. A folder keeps its whole name."""
+    repo, _, revision = name.partition("@")
+    return (name, None) if Path(name).exists() else (repo, revision or None)
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    repo, revision = split_revision(name)
+    if repo.count("/") != 1 or repo.startswith((".", "/", "~")):
+        raise WsbertError(f"There is no model folder {name}. Pass default, a folder, or a Hub repository (user/name).")
+    try:
+        return Path(snapshot_download(repo, revision=revision, allow_patterns=list(DATA_FILES)))
+    except Exception as error:  # the client's errors share no base class
+        raise WsbertError(f"{name} is not a folder, and the Hub did not serve it: {first_line(error)}") from error
+
+
+def locate_model(name: str | Path) -> Path:
+    """The folder of a saved WS-BERT model, downloaded if `name` is a Hub repository."""
+    folder = Path(name) if Path(name).exists() else _download(str(name))
+    try:
+        config = json.loads((folder / "config.json").read_bytes())
+    except (OSError, ValueError):
+        config = {}
+    if not isinstance(config, dict) or config.get("model_type") != "wsbert":
+        raise WsbertError(f"{name} is not a WS-BERT model. Pass a folder from `wsbert train` or `wsbert export`.")
+    check_format(config.get("format_version", 1), MODEL_FORMAT, f"The model {name}")
+    for needed in ("model.safetensors", "processor_config.json", "tokenizer_config.json"):
+        if not any(folder.glob(f"{needed}*")):
+            raise WsbertError(f"The model {name} is incomplete: it has no {needed}.")
+    return folder
+
+
+def _file_hash(path: Path) -> str:
+    """SHA-256 of a file, remembered for as long as the file is untouched."""
+    found = path.stat()
+    stamp = f"{path.resolve()} {found.st_ino} {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
+    note = cache_dir() / "hashes" / hashlib.sha256(stamp.encode()).hexdigest()
+    if note.exists():
+        return note.read_text()
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    if found.st_size > 2**26:
+        with staged(note, overwrite=True) as draft:
+            draft.write_text(digest)
+    return digest
+
+
+def content_hash(files: Iterable[Path]) -> str:
+    """One SHA-256 for the contents of several files."""
+    return hashlib.sha256("".join(sorted(map(_file_hash, files))).encode()).hexdigest()
+
+
+def model_hash(folder: Path) -> str:
+    """A hash of everything in a model folder that affects its scores."""
+    patterns = [f"{within}{pattern}" for within in ("", "knowledge_tokenizer/") for pattern in DATA_FILES]
+    return content_hash(path for pattern in patterns for path in folder.glob(pattern) if path.name != "training.json")

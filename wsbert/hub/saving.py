@@ -1,0 +1,92 @@
+"""Creating, saving and loading models. Loading uses this package's code, never the folder's, and no pickle."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging as transformers_logging
+
+from modeling_wsbert.configuration_wsbert import WSBertConfig
+from modeling_wsbert.encoders_wsbert import max_tokens
+from modeling_wsbert.modeling_wsbert import VARIANTS, WSBertModel
+from modeling_wsbert.processing_wsbert import WSBertDualProcessor, WSBertProcessor
+from modeling_wsbert.scoring_wsbert import LABELS
+from wsbert.errors import WsbertError, first_line, require
+from wsbert.hub.locating import locate_model, split_revision
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def _quietly(action: str) -> Iterator[None]:
+    """Hide transformers' progress bars for local work, and turn its failures into one line."""
+    shown = transformers_logging.is_progress_bar_enabled()
+    transformers_logging.disable_progress_bar()
+    try:
+        yield
+    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+        raise WsbertError(f"Can't {action}: {first_line(error)}") from error
+    finally:
+        if shown:
+            transformers_logging.enable_progress_bar()
+
+
+def _load_encoder(name: str) -> tuple[Any, Any]:
+    repo, revision = split_revision(name)
+    options = {"revision": revision, "trust_remote_code": False}
+    with _quietly(f"load the encoder {name}"):
+        config = AutoConfig.from_pretrained(repo, **options)
+        max_tokens(config)
+        tokenizer = AutoTokenizer.from_pretrained(repo, **options)
+        if type(tokenizer).__name__ == "BertweetTokenizer":  # it was pretrained on @USER, HTTPURL and named emoji
+            require("emoji", "paper")
+            tokenizer = AutoTokenizer.from_pretrained(repo, normalization=True, **options)
+        return AutoModel.from_pretrained(repo, dtype=torch.float32, use_safetensors=True, **options), tokenizer
+
+
+def new_model(
+    variant: str,
+    encoder: str,
+    knowledge_encoder: str | None = None,
+    labels: Sequence[str] = LABELS,
+    max_knowledge_length: int = 512,
+) -> tuple[WSBertModel, WSBertProcessor]:
+    """An untrained classifier on pretrained encoders, each a folder, `REPO` or `REPO@REVISION`."""
+    first, tokenizer = _load_encoder(encoder)
+    second, knowledge_tokenizer = _load_encoder(knowledge_encoder or encoder) if variant == "dual" else (None, None)
+    config = WSBertConfig(variant, first.config, second and second.config, id2label=dict(enumerate(labels)))
+    lengths = max_tokens(first.config), min(max_knowledge_length, max_tokens((second or first).config))
+    with _quietly(f"build a {variant} model"):
+        model = VARIANTS[variant](config, first, second).eval()
+    if variant == "dual":
+        return model, WSBertDualProcessor(tokenizer, knowledge_tokenizer, *lengths)
+    return model, WSBertProcessor(tokenizer, variant, *lengths)
+
+
+def save_model(model: WSBertModel, processor: WSBertProcessor, folder: str | Path) -> None:
+    """Write weights, tokenizers and code: a folder that transformers loads without wsbert."""
+    for config in (model.config.encoder_config, model.config.knowledge_config):
+        if config is not None:
+            config.name_or_path = ""  # it may be a private path
+    with _quietly(f"save the model in {folder}"):
+        model.save_pretrained(folder)
+        processor.save_pretrained(folder)
+
+
+def load_model(name: str | Path) -> tuple[WSBertModel, WSBertProcessor]:
+    """Load a saved model from a folder, `REPO` or `REPO@REVISION`."""
+    folder = locate_model(name)
+    with _quietly(f"load the model {name}"):
+        config = WSBertConfig.from_pretrained(folder)
+        model, report = VARIANTS[config.variant].from_pretrained(
+            folder, config=config, dtype=torch.float32, use_safetensors=True, output_loading_info=True
+        )
+        if report["missing_keys"]:
+            raise ValueError(f"its weights lack {min(report['missing_keys'])}.")
+        kind = WSBertDualProcessor if config.variant == "dual" else WSBertProcessor
+        return model.eval(), kind.from_pretrained(folder, config=config, trust_remote_code=False)

@@ -1,0 +1,119 @@
+"""`StanceDetector`: knowledge lookup and a model, behind one call."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from modeling_wsbert.scoring_wsbert import Scorer
+from wsbert import __version__
+from wsbert.errors import WsbertError
+from wsbert.knowledge import KnowledgeSource, open_knowledge
+from wsbert.stance.backends import open_scorer
+from wsbert.stance.results import StanceResult
+from wsbert.stance.rows import row_knowledge
+
+CHUNK_ROWS = 4096
+
+
+def _per_text(values: Any, count: int, what: str) -> list:
+    if values is None or isinstance(values, str):
+        return [values] * count
+    values = list(values)
+    if len(values) != count:
+        raise WsbertError(f"Got {count} texts and {len(values)} {what}. Pass one for all texts, or one for each.")
+    return values
+
+
+class StanceDetector:
+    """Says where texts stand on targets.
+
+    >>> detector = StanceDetector.from_pretrained()
+    >>> detector.predict(["Reactors are our best shot at clean power."], "nuclear power")[0].stance
+    'favor'
+    """
+
+    def __init__(self, scorer: Scorer, knowledge: KnowledgeSource, identity: dict[str, str]) -> None:
+        self.scorer = scorer
+        self.knowledge = knowledge
+        self.labels = scorer.labels
+        self._identity = identity
+        self._target_problem = lru_cache(4096)(
+            lambda target: scorer.layout.target_problem(target, scorer.layout.encode_targets([target])[target])
+        )
+
+    @classmethod
+    def from_pretrained(
+        cls,
+        model: str | Path = "default",
+        *,
+        knowledge: str | Path | KnowledgeSource | None = None,
+        backend: str = "auto",
+        device: str | None = None,
+    ) -> "StanceDetector":
+        """Load a model.
+
+        Args:
+            model: `default`, a folder or a Hub repository. None of its code is run.
+            knowledge: `wikipedia`, `none`, a snapshot's path or a source from `open_knowledge`.
+                By default `WSBERT_KNOWLEDGE`, or else Wikipedia for as long as it can be reached.
+            backend: `auto`, `fp32`, `bf16`, `fp16` or `int8`.
+            device: A PyTorch device. By default a CUDA GPU if there is one.
+        """
+        source = open_knowledge(knowledge)
+        scorer, identity = open_scorer(str(model), backend, device)
+        return cls(scorer, source, identity)
+
+    def describe(self) -> dict[str, Any]:
+        """The model, its hash, the backend and library versions: what it takes to repeat a run."""
+        libraries = {name: version(name) for name in ("torch", "transformers", "tokenizers", "onnxruntime")}
+        return {**self._identity, "versions": {"wsbert": __version__, **libraries}}
+
+    def check(self, text: str, target: str) -> str | None:
+        """Why a row can't be scored, or None."""
+        for name, value in (("text", text), ("target", target)):
+            if not isinstance(value, str):
+                return f"The {name} is {value!r:.40}, not a string."
+        return self._target_problem(target) if text.strip() else "The text is empty."
+
+    def predict(
+        self,
+        texts: str | Sequence[str],
+        targets: str | Sequence[str],
+        knowledge: str | Sequence[str | None] | None = None,
+    ) -> list[StanceResult]:
+        """One result per row. A single text, target or piece of knowledge serves every row.
+
+        A row's own `knowledge` is used in place of a lookup. Rows that share a text are cheap, since the built-in
+        model reads it once.
+        """
+        targets = targets if isinstance(targets, str) else list(targets)
+        if isinstance(texts, str):
+            texts = [texts] * (1 if isinstance(targets, str) else len(targets))
+        texts = list(texts)
+        columns = _per_text(targets, len(texts), "targets"), _per_text(knowledge, len(texts), "pieces of knowledge")
+        rows = list(zip(texts, *columns, strict=True))
+        for number, (text, target, _) in enumerate(rows):
+            if problem := self.check(text, target):
+                raise WsbertError(f"Row {number}: {problem}" if rows[1:] else problem)
+        chunks = (rows[start : start + CHUNK_ROWS] for start in range(0, len(rows), CHUNK_ROWS))
+        return [result for chunk in chunks for result in self._predict(chunk)]
+
+    def _predict(self, rows: list[tuple[str, str, Any]]) -> list[StanceResult]:
+        texts, targets, given = zip(*rows, strict=True)
+        if self.scorer.layout.variant == "baseline":  # it reads no knowledge, so none is fetched or reported
+            pages = open_knowledge("none").lookup(targets)
+        else:
+            pages = row_knowledge(self.knowledge, targets, given)
+        return [
+            StanceResult(
+                max(scores, key=scores.__getitem__),
+                scores["favor"],
+                scores["against"],
+                scores.get("neutral", 0.0),
+                page.title,
+                page.status,
+            )
+            for scores, page in zip(self.scorer.scores(texts, targets, [p.text for p in pages]), pages, strict=True)
+        ]

@@ -1,0 +1,29 @@
+"""Choosing where PyTorch computes, and in which precision."""
+
+import os
+
+import torch
+from accelerate import Accelerator
+
+from wsbert.errors import WsbertError, first_line
+
+
+def pick_device(name: str | None) -> torch.device:
+    """The device named, else this process's GPU, else the CPU."""
+    if name is None and torch.cuda.is_available():
+        return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count())
+    try:
+        return torch.zeros(1, device=name or "cpu").device
+    except (RuntimeError, AssertionError) as error:
+        raise WsbertError(f"Can't use the device {name}: {first_line(error)}") from error
+
+
+def training_accelerator(precision: str = "auto") -> Accelerator:
+    """Mixed precision on a GPU and fp32 on a CPU, unless `precision` names fp32, bf16 or fp16."""
+    gpu = torch.cuda.is_available()
+    if precision == "auto":
+        precision = "fp32" if not gpu else "bf16" if torch.cuda.is_bf16_supported(False) else "fp16"
+    if precision == "fp16" and not gpu:
+        raise WsbertError("Training in fp16 needs a GPU. Use fp32 or bf16.")
+    # Without cpu=True, processes under torchrun on a CPU would each train alone.
+    return Accelerator(cpu=not gpu, mixed_precision=precision.replace("fp32", "no"))

@@ -1,0 +1,55 @@
+"""Every way to train, in one table."""
+
+from dataclasses import dataclass, replace
+
+BERT = "google-bert/bert-base-uncased"
+ROBERTA = "FacebookAI/roberta-base"
+BERTWEET = "vinai/bertweet-base"
+COVID_TWITTER_BERT = "digitalepidemiologylab/covid-twitter-bert-v2"
+NLI_DEBERTA = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0@8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A model and how to train it. The defaults are the paper's."""
+
+    variant: str
+    encoder: str = BERT
+    knowledge_encoder: str | None = None
+    knowledge: str | None = "paper"  # the source used when the user names none
+    max_knowledge_length: int = 512
+    trained_layers: int | None = None  # the top so many; None trains all, and the embeddings
+    trained_knowledge_layers: int | None = None
+    lora_rank: int = 0  # above 0, the trained layers get low-rank updates in place of full ones
+    learning_rate: float = 2e-5
+    head_learning_rate: float | None = None
+    weight_decay: float = 5e-5
+    decay: bool = False  # warm the rate up, bring it down to zero, and clip gradients
+    batch_size: int = 32
+    bucket_batches: int = 16  # so many batches are drawn at once, and sorted by length
+    epochs: int = 100
+    patience: int = 10
+    seed: int = 0
+
+
+_QUERY = Recipe(
+    "query",
+    NLI_DEBERTA,
+    knowledge=None,
+    max_knowledge_length=64,
+    lora_rank=16,
+    learning_rate=4e-4,
+    head_learning_rate=1e-3,
+    weight_decay=0.0,
+    decay=True,
+    epochs=4,
+)
+
+RECIPES = {
+    "paper-baseline": Recipe("baseline", knowledge="none"),
+    "paper-single": Recipe("single", trained_layers=2),
+    "paper-dual": Recipe("dual", BERTWEET, BERT, trained_knowledge_layers=1),
+    "query": _QUERY,
+    # Its corpus mixes sources of unlike lengths and labels, so sorting by length would give one-sided batches.
+    "default": replace(_QUERY, batch_size=96, bucket_batches=1, epochs=2),
+}

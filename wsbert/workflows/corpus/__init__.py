@@ -1,0 +1,1 @@
+"""The training rows of the built-in model."""
