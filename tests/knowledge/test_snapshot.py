@@ -41,8 +41,8 @@ def test_a_folder_of_shards_in_the_wikimedia_layout(tmp_path):
 
 def test_a_file_as_windows_saves_it(tmp_path):
     path = tmp_path / "pages.jsonl.gz"
-    path.write_bytes(gzip.compress('\ufeff{"Title ": 1984, "TEXT": "A year."}\r\n\r\n'.encode()))
-    assert open_knowledge(path).lookup(["1984"])[0].text == "A year."
+    path.write_bytes(gzip.compress('\ufeff{"Title ": 1984, "TEXT": "A\xa0cafe\u0301."}\r\n\r\n'.encode()))
+    assert open_knowledge(path).lookup(["1984"])[0].text == "A café."
 
 
 def test_letter_case_tells_pages_apart(tmp_path):

@@ -2,11 +2,13 @@
 
 import gzip
 import json
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from wsbert.errors import WsbertError, first_line
+from wsbert.knowledge.leads import MAX_CHARACTERS
 
 _SUFFIXES = (".parquet", ".jsonl", ".jsonl.gz")
 
@@ -33,11 +35,19 @@ def read_rows(files: Sequence[Path], required: Sequence[str], optional: Sequence
                 row = {name.strip().lower(): value for name, value in record.items()}
                 if missing := [name for name in required if name not in row]:
                     raise WsbertError(f"{file} has no {missing[0]!r} column. It needs {' and '.join(required)}.")
-                yield ["" if row.get(name) is None else str(row[name]) for name in columns]
+                yield [_text(row.get(name)) for name in columns]
         except (ValueError, AttributeError, EOFError, OSError) as error:
             raise WsbertError(
                 f"{file} is not a snapshot ({first_line(error)}). Use Parquet, or JSON Lines in UTF-8."
             ) from error
+
+
+def _text(value: Any) -> str:
+    """No reader needs more than the start of an article, so the rest isn't normalised."""
+    text = "" if value is None else str(value)[: 2 * MAX_CHARACTERS]
+    return (
+        unicodedata.normalize("NFC", text.encode(errors="ignore").decode()).replace("\xa0", " ").replace("\r\n", "\n")
+    )
 
 
 def _parquet(file: Path, columns: Sequence[str]) -> Iterator[dict[str, Any]]:

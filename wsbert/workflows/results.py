@@ -1,5 +1,6 @@
 """Read back what `wsbert stance` or `wsbert events` wrote."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -19,8 +20,8 @@ Record = dict[str, str]
 
 
 def name_key(name: str) -> str:
-    """Equal for targets or groups that differ only in letter case and spacing."""
-    return " ".join(name.casefold().split())
+    """Equal for targets or groups that differ only in letter case, spacing or a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 class Results:

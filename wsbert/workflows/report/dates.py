@@ -15,6 +15,7 @@ MOST_PERIODS = 45
 Readings = tuple[date | None, date | None]
 
 _NUMERIC = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
+_EXCEL_SERIAL = re.compile(r"[2-5]\d{4}([.,]\d+)?")
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
 
 
@@ -32,6 +33,8 @@ def read_date(text: str) -> Readings:
 def _unambiguous(text: str) -> datetime:
     if epoch := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(epoch[1]), UTC)
+    if _EXCEL_SERIAL.fullmatch(text):
+        return datetime(1899, 12, 30) + timedelta(int(text[:5]))
     try:
         return datetime.fromisoformat(text)
     except ValueError:
