@@ -59,6 +59,13 @@ def test_predictions_match_in_any_order_and_missing_ones_are_wrong(data, tmp_pat
     assert again["macro_f1"] == system["macro_f1"]
 
 
+def test_retyped_texts_and_targets_still_match(tmp_path, scores):
+    gold = [["text", "target", "label"], ["It's  fine", "Tea", "favor"], ["No", "tea.", "against"]]
+    guesses = [["text", "target", "stance"], ["It’s\xa0fine", "ｔｅａ", "favor"], ["No", "TEA", "against"]]
+    report = scores(write_csv(tmp_path / "g.csv", gold), "--predictions", write_csv(tmp_path / "p.csv", guesses))
+    assert (report["targets"], report["systems"][0]["accuracy"]) == (1, 1)
+
+
 def test_two_systems_are_compared(data, tmp_path, scores, capsys):
     right = write_csv(tmp_path / "right.csv", [["prediction"], *([row[2]] for row in GOLD)])
     lazy = write_csv(tmp_path / "lazy.csv", [["stance"], *[["favor"]] * 30])

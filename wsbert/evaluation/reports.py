@@ -1,5 +1,6 @@
 """Scores for one or more systems on the same rows, as JSON-ready dicts. The first is compared with each other one."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
@@ -10,10 +11,11 @@ import numpy as np
 from wsbert.evaluation import metrics
 from wsbert.evaluation.intervals import Statistic, bootstrap_interval, first_column, paired_test
 
-MANY_TARGETS = 20
-ROWS_PER_TARGET = 20
+#: So many targets, the largest, get an interval and a printed line.
+MAIN_TARGETS = 20
 #: With fewer texts a bootstrap is far too sure of itself, so no interval is given.
 TEXTS_PER_INTERVAL = 10
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,18 @@ class System:
     probabilities: Sequence[dict[str, float]] = ()
 
 
+def text_key(text: str) -> str:
+    """A text without what editors and spreadsheets change: spacing, curly quotation marks and character width."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_STRAIGHT)
+    return " ".join(text.split())
+
+
+def target_key(target: str) -> str:
+    """What the spellings of one target share."""
+    return text_key(target).casefold().removesuffix(".")
+
+
 def stance_report(
     gold: Sequence[str],
     texts: Sequence[str],
@@ -35,30 +49,28 @@ def stance_report(
 ) -> dict[str, Any]:
     """Macro-F1 with its interval, and accuracy: overall, by label, by target and by slice."""
     labels, groups = sorted(set(gold)), np.array(texts, dtype=object)
-    by_target, by_slice = _members([(target,) for target in targets]), _members(slices)
-    listed = {
-        target: rows
-        for target, rows in by_target.items()
-        if 1 < len(by_target) <= MANY_TARGETS or len(gold) > len(rows) >= ROWS_PER_TARGET
-    }
+    spellings: dict[str, str] = {}
+    by_target = _members([(spellings.setdefault(target_key(target), target),) for target in targets])
+    by_slice = _members(slices)
+    largest_first = sorted(by_target.items(), key=lambda item: -len(item[1]))
     tallies = [metrics.stance_tallies(gold, system.predictions, labels) for system in systems]
 
     def describe(system: System, table: np.ndarray) -> dict[str, Any]:
         right = table[:, : len(labels)].sum(axis=1)
 
-        def scores(rows: Any) -> dict[str, Any]:
+        def scores(rows: Any, interval: bool = True) -> dict[str, Any]:
             return {
                 "rows": len(right[rows]),
                 "macro_f1": float(metrics.macro_f1_of(table[rows].sum(axis=0))),
-                "interval": _interval(table[rows], metrics.macro_f1_of, groups[rows].tolist()),
+                "interval": _interval(table[rows], metrics.macro_f1_of, groups[rows].tolist()) if interval else None,
                 "accuracy": float(right[rows].mean()),
             }
 
         found = _basics(system) | scores(slice(None))
         found["by_label"] = metrics.class_scores(gold, system.predictions)
-        found["by_target"] = {target: scores(rows) for target, rows in listed.items()}
+        found["by_target"] = {target: scores(rows, n < MAIN_TARGETS) for n, (target, rows) in enumerate(largest_first)}
         found["by_slice"] = {name: scores(rows) for name, rows in by_slice.items()}
-        if len(listed) == len(by_target):
+        if 1 < len(by_target) <= MAIN_TARGETS:
             found["mean_over_targets"] = float(np.mean([each["macro_f1"] for each in found["by_target"].values()]))
         if answered := [row for row, probabilities in enumerate(system.probabilities) if probabilities]:
             confidences = [max(system.probabilities[row].values()) for row in answered]

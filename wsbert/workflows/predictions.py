@@ -10,6 +10,7 @@ from typing import Any
 
 from wsbert.errors import WsbertError
 from wsbert.evaluation.paper_format import is_paper_format, read_predictions
+from wsbert.evaluation.reports import target_key, text_key
 from wsbert.tables import Table, open_table, parse_label
 from wsbert.tables.cells import clean_text
 
@@ -98,14 +99,15 @@ def _align(path: str | Path, keys: Sequence[Key], rows: Sequence[tuple[Key, Any]
         return [prediction for _, prediction in rows]
 
     def plain(key: Key) -> Key:
-        text, *rest = (" ".join(clean_text(part).split()) for part in key[:width])
-        return text, *(part.casefold() for part in rest)
+        return text_key(clean_text(key[0])), *map(target_key, key[1:width])
 
     waiting: dict[Key, deque[Any]] = defaultdict(deque)
     for key, prediction in rows:
         waiting[plain(key)].append(prediction)
     wanted = list(map(plain, keys))
-    if width < len(keys[0]) and len(set(wanted)) < len(set(keys)):
+    if width < len(keys[0]) and len(set(wanted)) < len(
+        {(*key, target_key(row[1])) for key, row in zip(wanted, keys, strict=True)}
+    ):
         raise WsbertError(f"{path} has no target column, and some texts have several targets. Add that column.")
     if not any(key in waiting for key in wanted):
         raise WsbertError(f"No row of {path} matches a gold row. Check its texts and targets, --config and --split.")

@@ -91,8 +91,11 @@ def _print_report(report: dict[str, Any]) -> None:
 
 
 def _print_stance(system: dict[str, Any], report: dict[str, Any]) -> None:
+    from wsbert.evaluation.reports import MAIN_TARGETS
+
+    targets = list(system["by_target"].items())[:MAIN_TARGETS] if report["targets"] > 1 else []
     parts = [("all rows", system), *system["by_slice"].items()]
-    parts += [(f"target: {target}", scores) for target, scores in system["by_target"].items()]
+    parts += [(f"target: {target}", scores) for target, scores in targets]
     lines = [(name, *map(scores.get, ("rows", "macro_f1", "interval", "accuracy"))) for name, scores in parts]
     if "mean_over_targets" in system:
         lines.append(("mean over targets", None, system["mean_over_targets"], None, None))
@@ -104,8 +107,8 @@ def _print_stance(system: dict[str, Any], report: dict[str, Any]) -> None:
     print()
     if system["missing"]:
         print(f"{system['missing']:,} rows have no prediction and count as wrong.")
-    if 1 < report["targets"] != len(system["by_target"]):
-        print(f"{report['targets'] - len(system['by_target']):,} targets have too few rows for a line of their own.")
+    if report["targets"] > MAIN_TARGETS:
+        print(f"These are the {MAIN_TARGETS} largest of {report['targets']:,} targets; --json lists them all.")
     if system.get("neutral_withheld"):
         print("No gold label is neutral, so the model chose between favor and against (see --keep-neutral).")
     if knowledge := system.get("knowledge"):
@@ -119,7 +122,7 @@ def _cell(value: Any) -> str:
     if isinstance(value, list):
         return " to ".join(map(_cell, value))
     if isinstance(value, float):
-        return f"{100 * value:.1f}"
+        return f"{100 * value:z.1f}"
     return f"{value:,}" if isinstance(value, int) else "".join(filter(str.isprintable, value or ""))
 
 
