@@ -63,6 +63,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, f"in.{args.format}"), Path(folder, f"out.{args.format}")
         if args.model == "tiny":
+            # Its tokens are mostly single letters, so this many characters make as many tokens as a tweet has.
+            tweets = [tweet | {"text": tweet["text"][:40]} for tweet in tweets]
             args.model = str(Path(folder, "tiny"))
             subprocess.run([sys.executable, "-c", MAKE_TINY, args.model], cwd=Path(__file__).parents[1], check=True)
         command = ["--input", str(source), "--output", str(output), "--overwrite", "--model", args.model, *others]

@@ -55,6 +55,7 @@ def test_repeating_a_run_from_its_manifest(tiny_model, tmp_path):
         (["One", "--input", EXAMPLE], "one text or a file"),
         ([" ", "--target", "cats"], "text is empty"),
         (["One"], "--target"),
+        ([EXAMPLE, "--target", "cats"], "write --input"),
         (["--input", "absent.csv"], "does not exist"),
         (["--input", EXAMPLE, "--text-column", "post"], "no column 'post'"),
         (["--input", EXAMPLE, "--target", "cats " * 500], "target"),

@@ -15,7 +15,7 @@ from wsbert.tables.columns import Wanted
 from wsbert.tables.layout import Contents, Layout, Row
 from wsbert.tables.source import Source
 
-_BATCH_ROWS = 10_000
+_READ_ROWS, _WRITE_ROWS = 1000, 4000
 _TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), date: pa.date32(), datetime: pa.timestamp("us")}
 
 
@@ -27,7 +27,7 @@ def read_parquet(source: Source, wanted: Wanted) -> Contents:
     def rows() -> Iterator[Row]:
         with source.binary() as file:
             parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-            for batch in parquet.iter_batches(_BATCH_ROWS // 10, use_threads=False):
+            for batch in parquet.iter_batches(_READ_ROWS, use_threads=False):
                 for cells in zip(*map(_values, batch.columns), strict=True):
                     yield dict(zip(schema.names, cells, strict=True))
 
@@ -45,7 +45,7 @@ def write_parquet(path: Path, rows: Iterable[Mapping[str, Any]], layout: Layout)
     schema = pa.schema(fields, layout.schema and layout.schema.metadata)
     rows = iter(rows)
     with pq.ParquetWriter(path, schema) as writer:
-        while batch := list(islice(rows, _BATCH_ROWS)):
+        while batch := list(islice(rows, _WRITE_ROWS)):
             arrays = [_array([row.get(field.name) for row in batch], field.type) for field in schema]
             writer.write_batch(pa.record_batch(arrays, schema=schema))
 

@@ -13,6 +13,7 @@ label_file(FileJob("news.csv", Path("out.csv"), {"headline": None}), ["headline"
 
 import errno
 import logging
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -168,8 +169,9 @@ class _Run:
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise
+            cause = os.strerror(error.errno)
             raise WsbertError(
-                f"No room to write {output} ({error.strerror}). Free some space and run the same command to go on."
+                f"No room to write {output} ({cause}). Free some space and run the same command to go on."
             ) from error
 
     def _label_missing(self, journal: Journal, shard: Shard) -> int:
@@ -208,7 +210,7 @@ class _Run:
                 flush_to_disk(path)
                 path.replace(output.with_name(path.name))
         journal.close()
-        logger.info("Wrote %s rows to %s.", f"{self.summary.rows:,}", self.job.output)
+        logger.info("Wrote %s row%s to %s.", f"{self.summary.rows:,}", "s" * (self.summary.rows != 1), self.job.output)
 
     def _blocks(self, progress: bool) -> Iterator[list[Record]]:
         """Split the input the same way in every run. Neighbours that share a text stay together, to be read once."""

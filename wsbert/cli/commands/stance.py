@@ -1,6 +1,7 @@
 """Say where a text, or each row of a file, stands on a target."""
 
 import argparse
+import re
 from pathlib import Path
 
 from wsbert.cli.options import add_knowledge_options, add_model_options, detector_from
@@ -42,6 +43,8 @@ def _one_text(args: argparse.Namespace) -> None:
     text, targets = clean_text(args.text), clean_targets(args.target)
     if not text:
         raise WsbertError("The text is empty. Put it in quotation marks after `wsbert stance`.")
+    if re.fullmatch(r"[ -~]{1,240}\.\w{2,7}", text) and Path(text).is_file():
+        raise WsbertError(f"{text} is a file. To label its rows, write --input before it.")
     if not targets:
         raise WsbertError("Say what the stance is toward with --target.")
     if args.output not in (None, "-"):
