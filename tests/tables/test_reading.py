@@ -64,6 +64,8 @@ SAME = {
     "empty-rows.csv": 'text,target,\n\n"Cats, at last",cats,\n  \n,,\nCafé is NA,dogs,\n,,\n',
     "title.csv": "Comments,\n,\n" + CSV,
     "details.csv": "Title,Spring survey\nExported,2024-03-01\n\n" + CSV,
+    "long-questions.csv": '"' + "A question?\n" * 2000 + '",text,target\n1,"Cats, at last",cats\n2,Café is NA,dogs\n',
+    "fenced.csv": f"```csv\n{CSV}```\n",
     "sep.csv": "sep=;\ntext;target\nCats, at last;cats\nCafé is NA;dogs\n",
     "joined.csv": 'text,target\n"Cats, at last",cats\ntext,target\nCafé is NA,dogs\n',
     "packed.csv.gz": gzip.compress(CSV.encode()),

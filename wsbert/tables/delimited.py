@@ -1,6 +1,7 @@
 """CSV, TSV and files with one text per line."""
 
 import csv
+import io
 import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -23,12 +24,13 @@ logger = logging.getLogger(__name__)
 
 def read_delimited(source: Source, wanted: Wanted) -> Contents:
     """Read a table whose delimiter is the one that splits its header best."""
-    header, delimiter = _best_reading(_head(source), wanted)
+    head = _head(source)
+    header, delimiter = _best_reading(head, wanted)
     dialect: dict[str, Any] = {"delimiter": delimiter if len(header.cells) > 1 else _NO_DELIMITER}
-    raw = next(islice(_cells(_head(source), delimiter), header.index, None), [])
+    raw = next(islice(_cells(head, delimiter), header.index, None), [])
     if len(raw) > 1 and all(cell.startswith(" ") for cell in raw[1:]):
         dialect["skipinitialspace"] = True
-        header = find_header(csv.reader(_head(source), **dialect), wanted)
+        header = find_header(csv.reader(head, **dialect), wanted)
     if delimiter == "\t" and len(header.cells) > 1 and _is_unquoted(source, header):
         dialect["quoting"] = csv.QUOTE_NONE
         logger.info("%s has one row per line and no quoting, so its quotation marks are read as text.", source.name)
@@ -50,7 +52,7 @@ def read_text(source: Source, wanted: Wanted) -> Contents:
     """Read a file that may be either: a table if it starts like one, else one text per line."""
     head = _head(source)
     header, delimiter = _best_reading(head, wanted)
-    widths = [len(cells) for cells in islice(_cells(head, delimiter), header.index + 1, None) if span(cells)]
+    widths = [len(cells) for cells in islice(_cells(head, delimiter), header.index + 1, HEAD_ROWS) if span(cells)]
     if len(header.cells) == 1:
         is_table = header.index == 0 and header.found
     else:
@@ -82,8 +84,8 @@ def write_delimited(
 
 def _head(source: Source) -> list[str]:
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CELL_CHARACTERS))
-    with source.text() as lines:
-        return [line[:10_000] for line in islice(lines, HEAD_ROWS)]
+    with source.text() as stream:
+        return list(io.StringIO(stream.read(MAX_CELL_CHARACTERS), newline=""))
 
 
 def _cells(head: list[str], delimiter: str) -> Iterator[list[str]]:

@@ -12,7 +12,8 @@ from wsbert.tables.columns import Wanted, unique_name
 from wsbert.tables.layout import Contents, Row
 
 HEAD_ROWS = 50
-_REMARKS = ("# ", "sep=", "```")
+_FENCE = ["```"]  # Left around a table that was copied from a chat or a README.
+_REMARKS = ("# ", "sep=", *_FENCE)
 
 logger = logging.getLogger(__name__)
 
@@ -71,7 +72,7 @@ def below(header: Header, grid: Callable[[], Iterator[Sequence[Any]]], source: s
 
     def rows() -> Iterator[Row]:
         for cells in islice(grid(), header.index + 1, None):
-            if all(map(is_blank, cells)) or (len(names) > 1 and cells == header.cells):
+            if all(map(is_blank, cells)) or cells == _FENCE or (len(names) > 1 and cells == header.cells):
                 continue
             row = dict(zip(names, cells, strict=False))
             for name in unnamed:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 
-from wsbert.errors import WsbertError, first_line
+from wsbert.errors import WsbertError
 
 # A process that dies closes its connections, which ends the wait at once. This only has to outlast a slow one.
 _LONGEST_WAIT = timedelta(days=7)
@@ -61,6 +61,4 @@ class Shard:
         try:
             distributed.barrier()
         except RuntimeError as error:
-            raise WsbertError(
-                f"Another process of this run has stopped. Run the same command to go on. ({first_line(error)})"
-            ) from error
+            raise WsbertError("Another process of this run has stopped. Run the same command to go on.") from error
