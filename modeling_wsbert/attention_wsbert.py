@@ -17,7 +17,7 @@ class Source(NamedTuple):
     keys: Tensor  # sequences, heads, tokens, head size
     values: Tensor
     bias: Tensor  # added to the scores; very negative at padding
-    index: Tensor | None = None  # the sequence that each attending sequence reads; None for its own
+    chosen: Tensor | None = None  # the sequence that each attending sequence reads; None for its own
     distance: int = 0  # from the first of these tokens to the first attending token
 
 
@@ -70,7 +70,8 @@ def relative_positions(encoder: Any, layers: range) -> dict[int, Positions]:
     for n in layers:
         layer = encoder.encoder.layer[n]
         query, key, _ = _projections(layer)
-        found[n] = Positions(*(_heads(layer, project(table))[0].transpose(1, 2) for project in (key, query)), buckets)
+        keys, queries = (_heads(layer, project(table))[0].transpose(1, 2) for project in (key, query))
+        found[n] = Positions(keys, queries, buckets)
     return found
 
 
@@ -93,23 +94,23 @@ def _skew(band: Tensor, columns: int) -> Tensor:
 
 
 def _chosen(tensor: Tensor, index: Tensor | None) -> Tensor:
-    return tensor if index is None else tensor[index]
+    return tensor if index is None else tensor.index_select(0, index)
 
 
 def _scores(queries: Tensor, source: Source, positions: Positions | None) -> Tensor:
-    scores = queries @ _chosen(source.keys, source.index).transpose(2, 3)
+    scores = queries @ _chosen(source.keys, source.chosen).transpose(2, 3)
     scale = queries.shape[3] ** -0.5
     if positions is None:
-        return scores * scale + _chosen(source.bias, source.index)
+        return scores * scale + _chosen(source.bias, source.chosen)
     # Only rows + columns distances occur, so each side meets that band of positions and no more.
     rows, columns = queries.shape[2], source.keys.shape[2]
     steps = torch.arange(rows + columns, device=queries.device)
     falling = positions.buckets[REACH + source.distance + rows - 1 - steps]
     rising = positions.buckets[REACH + source.distance - columns + 1 + steps]
-    to_position = _skew(queries @ positions.keys[:, :, falling], columns)
-    from_position = _skew(source.keys @ positions.queries[:, :, rising], rows).transpose(2, 3)
+    to_position = _skew(queries @ positions.keys.index_select(2, falling), columns)
+    from_position = _skew(source.keys @ positions.queries.index_select(2, rising), rows).transpose(2, 3)
     scale = scale / math.sqrt(3)
-    return (scores + to_position) * scale + _chosen(from_position * scale + source.bias, source.index)
+    return (scores + to_position) * scale + _chosen(from_position * scale + source.bias, source.chosen)
 
 
 def run_layer(layer: Any, hidden: Tensor, sources: list[Source], positions: Positions | None) -> Tensor:
@@ -120,7 +121,7 @@ def run_layer(layer: Any, hidden: Tensor, sources: list[Source], positions: Posi
     parts, start = [], 0
     for source in sources:
         stop = start + source.values.shape[2]
-        parts.append((weights[..., start:stop] if scores[1:] else weights) @ _chosen(source.values, source.index))
+        parts.append((weights[..., start:stop] if scores[1:] else weights) @ _chosen(source.values, source.chosen))
         start = stop
     attended = layer.attention.output(sum(parts[1:], parts[0]).transpose(1, 2).flatten(2), hidden)
     return layer.output(layer.intermediate(attended), attended)

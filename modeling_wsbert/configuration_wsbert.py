@@ -23,6 +23,7 @@ class WSBertConfig(PreTrainedConfig):
         variant: `single`, `dual`, `query` or `baseline`.
         encoder_config: The encoder that reads the text.
         knowledge_config: Dual's second encoder.
+        joint_layers: In so many top layers, Query's text attends to the query and the knowledge too.
         format_version: The version of the saved format.
     """
 

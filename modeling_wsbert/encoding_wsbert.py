@@ -178,19 +178,16 @@ def pad(sequences: Sequence[Ids], value: int, prefix: str = "", left: bool = Fal
 def cut_batches(rows: Sequence[Sequence[Window]], budget: int) -> list[list[int]]:
     """Sort rows by length and cut them into batches of about `budget` padded tokens. Returns row numbers.
 
-    Rows that share a text stay together until they alone fill two budgets, so that the text is read once.
+    A batch grows up to twice that to keep rows with the same text together, since Query reads it once for all.
     """
     batches: list[list[int]] = []
-    texts = queries = 0
-    previous: Ids = ()
+    count, previous = 0, None
     for n in sorted(range(len(rows)), key=lambda n: (len(rows[n][0].text), rows[n][0].text)):
         first = rows[n][0]
-        shared = bool(first.query) and first.text == previous
-        texts += 0 if shared else len(rows[n])
-        queries += len(first.query) * len(rows[n])
-        if not batches or texts * len(first.text) + queries > budget * (2 if shared else 1):
+        count += len(rows[n])
+        if not batches or count * (len(first.text) + len(first.query)) > budget * (2 if first.text == previous else 1):
             batches.append([])
-            texts, queries = len(rows[n]), len(first.query) * len(rows[n])
+            count = len(rows[n])
         batches[-1].append(n)
         previous = first.text
     return batches

@@ -19,7 +19,7 @@ KNOWLEDGE_DISTANCE = -48  # Query places knowledge this far after the query's st
 
 
 class State(NamedTuple):
-    """The hidden states of the text, the knowledge or the query after `depth` layers."""
+    """The hidden states of the text or the knowledge after `depth` layers."""
 
     depth: int
     hidden: Tensor
@@ -60,6 +60,10 @@ class WSBertModel(PreTrainedModel):
     def encoders(self) -> dict[str, Any]:
         """The encoder that reads each part of the input."""
         return {"text": self.encoder}
+
+    def state_mask(self, batch: Batch, part: str) -> Tensor:
+        """Which of a part's hidden states are not padding."""
+        return batch["attention_mask" if part == "text" else "knowledge_attention_mask"]
 
     def advance(self, batch: Batch, part: str, states: dict[str, State], depth: int | None = None) -> Tensor:
         """The hidden states of one part at `depth`, going on from `states` where it has that part."""
@@ -119,19 +123,27 @@ class WSBertDualModel(WSBertModel):
 
 
 class WSBertQueryModel(WSBertModel):
-    """The text and the knowledge are each read alone, and a short query that holds the target attends to both."""
+    """The text and the knowledge are each read alone, and a short query that holds the target attends to both.
+
+    In the top `config.joint_layers` layers, the text and the query go on as one sequence.
+    """
 
     def add_parts(self) -> None:
         config = self.config.encoder_config
         check_encoder(config)
         self.encoder.pooler = None
         self.knowledge_gate = nn.Embedding(config.num_hidden_layers, config.num_attention_heads)
-        self.layers = range(config.num_hidden_layers)
+        self.depth = config.num_hidden_layers
 
     def encoders(self) -> dict[str, Any]:
-        return dict.fromkeys(("text", "knowledge", "query"), self.encoder)
+        return {"text": self.encoder, "knowledge": self.encoder}
 
-    def read(self, hidden: Tensor, mask: Tensor, layers: range, positions: dict) -> tuple[Tensor, list[Tensor]]:
+    def state_mask(self, batch: Batch, part: str) -> Tensor:
+        """The state of `text` has one sequence per window: the text, then the query."""
+        mask = super().state_mask(batch, part)
+        return torch.cat([mask[batch["text_index"]], batch["query_attention_mask"]], 1) if part == "text" else mask
+
+    def _read(self, hidden: Tensor, mask: Tensor, layers: range, positions: dict) -> tuple[Tensor, list[Tensor]]:
         """Read sequences that attend to themselves alone. Returns the hidden states, and keys and values by turns."""
         memory: list[Tensor] = []
         bias = padding_bias(mask)
@@ -139,81 +151,71 @@ class WSBertQueryModel(WSBertModel):
             layer = self.encoder.encoder.layer[n]
             keys, values = keys_and_values(layer, hidden)
             memory += [keys, values]
-            if n < self.layers[-1]:  # nothing looks at what the last layer makes of these tokens
+            if n < self.depth - 1:  # nothing looks at what the last layer makes of these tokens
                 hidden = run_layer(layer, hidden, [Source(keys, values, bias)], positions.get(n))
         return hidden, memory
 
-    def ask(self, hidden: Tensor, batch: Batch, text: Any, knowledge: Any, layers: range, positions: dict) -> Tensor:
-        """Run the queries over the keys and values of their texts and knowledge."""
-        own_bias, text_bias, knowledge_bias = (
-            padding_bias(batch[f"{prefix}attention_mask"]) for prefix in ("query_", "", "knowledge_")
-        )
-        width = hidden.shape[1]
-        for step, n in enumerate(layers):
-            layer = self.encoder.encoder.layer[n]
-            shift = 0
-            if n >= len(self.layers) - self.config.joint_layers:
-                shift = text_bias.shape[3]
-                if hidden.shape[1] == width:
-                    hidden = torch.cat([batch["text_hidden"][batch["text_index"]], hidden], 1)
-                    own_bias = torch.cat([text_bias[batch["text_index"]], own_bias], 3)
-            # The gate starts nearly shut, so that training begins from the encoder's own reading of the text.
-            gate = self.knowledge_gate.weight[n][None, :, None, None] * 10 - 3
-            sources = (
-                []
-                if shift
-                else [Source(text[2 * step], text[2 * step + 1], text_bias, batch["text_index"], text_bias.shape[3])]
-            )
-            sources += [
-                Source(
-                    knowledge[2 * step],
-                    knowledge[2 * step + 1],
-                    knowledge_bias + gate,
-                    batch["knowledge_index"],
-                    KNOWLEDGE_DISTANCE - shift,
-                ),
-                Source(*keys_and_values(layer, hidden), own_bias),
-            ]
-            hidden = run_layer(layer, hidden, sources, positions.get(n))
-        return hidden[:, -width:]
-
     def encode_knowledge(self, batch: Batch, states: dict[str, State]) -> Tensor:
         """The keys and values of each distinct piece of knowledge, which `forward(knowledge_states=...)` takes back."""
-        mask = batch["knowledge_attention_mask"]
+        mask, layers = batch["knowledge_attention_mask"], range(self.depth)
         hidden = embed(self.encoder, batch["knowledge_input_ids"], mask)
-        return torch.stack(self.read(hidden, mask, self.layers, relative_positions(self.encoder, self.layers))[1], 1)
+        return torch.stack(self._read(hidden, mask, layers, relative_positions(self.encoder, layers))[1], 1)
 
-    def _run(self, batch: Batch, states: dict[str, State], depth: int) -> dict[str, Tensor]:
-        mask, knowledge_mask = batch["attention_mask"], batch["knowledge_attention_mask"]
-        hidden = {part: state.hidden for part, state in states.items()} or {
-            "text": embed(self.encoder, batch["input_ids"], mask),
-            "knowledge": embed(self.encoder, batch["knowledge_input_ids"], knowledge_mask),
-            "query": embed(
-                self.encoder,
-                batch["query_input_ids"],
-                batch["query_attention_mask"],
-                torch.ones_like(batch["query_input_ids"]),
-                after=mask.sum(-1, keepdim=True)[batch["text_index"]],
-            ),
-        }
-        layers = range(states["text"].depth if states else 0, depth)
-        positions = relative_positions(self.encoder, layers)
-        apart = range(layers.start, min(depth, len(self.layers) - self.config.joint_layers))
-        hidden["text"], text = self.read(hidden["text"], mask, apart, positions)
-        batch["text_hidden"] = hidden["text"]
+    def _knowledge(self, batch: Batch, states: dict[str, State], layers: range, positions: dict) -> tuple[Any, dict]:
+        """The knowledge's hidden states after `layers`, and what each of those layers may attend to."""
+        mask, hidden = batch["knowledge_attention_mask"], None
         if "knowledge_states" in batch:
-            knowledge = list(batch["knowledge_states"].unbind(1))
+            memory = [batch["knowledge_states"][:, n] for n in range(2 * self.depth)]
         else:
-            hidden["knowledge"], knowledge = self.read(hidden["knowledge"], knowledge_mask, layers, positions)
-        hidden["query"] = self.ask(hidden["query"], batch, text, knowledge, layers, positions)
-        return hidden
+            hidden = states["knowledge"].hidden if states else embed(self.encoder, batch["knowledge_input_ids"], mask)
+            hidden, memory = self._read(hidden, mask, layers, positions)
+        # The gates start nearly shut, so that training begins from the encoder's own reading of the text.
+        bias, gates = padding_bias(mask), self.knowledge_gate.weight[:, None, :, None, None] * 10 - 2
+        return hidden, {
+            n: Source(keys, values, bias + gates[n], batch["knowledge_index"], KNOWLEDGE_DISTANCE)
+            for n, keys, values in zip(layers, memory[::2], memory[1::2], strict=True)
+        }
+
+    def _run(self, batch: Batch, states: dict[str, State], stop: int) -> tuple[Tensor, Tensor]:
+        """Both states after `stop` layers. After the last layer, only the query's tokens are left of the first."""
+        mask, query_mask = batch["attention_mask"], batch["query_attention_mask"]
+        width, index = mask.shape[1], batch["text_index"]
+        if states:
+            start, hidden = states["text"]
+            text, hidden = hidden[:, :width], hidden[:, width:]
+            mask, index = mask[index], torch.arange(len(index), device=index.device)
+        else:
+            start, text, ids = 0, embed(self.encoder, batch["input_ids"], mask), batch["query_input_ids"]
+            hidden = embed(self.encoder, ids, query_mask, torch.ones_like(ids), mask.sum(-1, keepdim=True)[index])
+        join = min(max(self.depth - self.config.joint_layers, start), stop)
+        positions = relative_positions(self.encoder, range(start, stop))
+        knowledge_hidden, knowledge = self._knowledge(batch, states, range(start, stop), positions)
+        text, memory = self._read(text, mask, range(start, join), positions)
+        text_bias, bias = padding_bias(mask), padding_bias(query_mask)
+
+        for n, keys, values in zip(range(start, join), memory[::2], memory[1::2], strict=True):
+            layer = self.encoder.encoder.layer[n]
+            read, own = Source(keys, values, text_bias, index, width), Source(*keys_and_values(layer, hidden), bias)
+            hidden = run_layer(layer, hidden, [read, knowledge[n], own], positions.get(n))
+        if join == self.depth:
+            return hidden, knowledge_hidden
+
+        hidden, bias = torch.cat([text[index], hidden], 1), torch.cat([text_bias[index], bias], 3)
+        for n in range(join, stop):
+            layer = self.encoder.encoder.layer[n]
+            skipped = width if n == self.depth - 1 else 0
+            own = Source(*keys_and_values(layer, hidden), bias, None, skipped)
+            page = knowledge[n]._replace(distance=KNOWLEDGE_DISTANCE - width + skipped)
+            hidden = run_layer(layer, hidden[:, skipped:], [page, own], positions.get(n))
+        return hidden, knowledge_hidden
 
     def states_at(self, batch: Batch, depths: dict[str, int]) -> dict[str, State]:
         depth = max(depths.values())
-        return {part: State(depth, hidden) for part, hidden in self._run(batch, {}, depth).items()}
+        text, knowledge = self._run(batch, {}, depth)
+        return {"text": State(depth, text), "knowledge": State(depth, knowledge)}
 
     def features(self, batch: Batch, states: dict[str, State]) -> Tensor:
-        hidden = self._run(batch, states, len(self.layers))["query"]
+        hidden = self._run(batch, states, self.depth)[0]
         mask = batch["query_attention_mask"][:, :, None].to(hidden.dtype)
         return (hidden * mask).sum(1) / mask.sum(1)
 

@@ -43,4 +43,4 @@ def tiny_model(tmp_path_factory, encoders) -> Path:
     """A saved tiny random Query model with three labels."""
     from tests.tiny import make_model
 
-    return make_model(tmp_path_factory.mktemp("tiny-model"), "query", encoders["deberta-v2"])
+    return make_model(tmp_path_factory.mktemp("tiny-model"), "query", encoders["deberta-v2"], joint_layers=1)

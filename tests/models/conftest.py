@@ -17,7 +17,12 @@ SHAPES = {
 def folders(tmp_path_factory, encoders):
     """A saved model of each shape."""
     return {
-        name: make_model(tmp_path_factory.mktemp(name), variant, *(encoders[kind] for kind in kinds))
+        name: make_model(
+            tmp_path_factory.mktemp(name),
+            variant,
+            *(encoders[kind] for kind in kinds),
+            joint_layers=2 * (name == "query-deberta"),
+        )
         for name, (variant, *kinds) in SHAPES.items()
     }
 

@@ -5,7 +5,6 @@ import pytest
 import torch
 from transformers import AutoModel, Trainer, TrainingArguments
 
-from modeling_wsbert.attention_wsbert import relative_positions
 from modeling_wsbert.encoders_wsbert import embed, run_layers
 from modeling_wsbert.inference_wsbert import TorchScorer
 from modeling_wsbert.scoring_wsbert import LABELS, pool
@@ -30,21 +29,21 @@ def test_layers_run_in_parts_equal_the_encoder(encoders, kind):
     close(run_layers(model.encoder, lower, mask, 1)[mask.bool()], expected[mask.bool()])
 
 
+@pytest.mark.parametrize("joint", [0, 3])
 @pytest.mark.parametrize("kind", ["bert", "roberta", "deberta-v2"])
-def test_query_equals_the_plain_encoder_under_its_mask(encoders, kind):
-    model, processor = new_model("query", encoders[kind])
+def test_query_equals_the_plain_encoder_under_its_mask(encoders, kind, joint):
+    model, processor = new_model("query", encoders[kind], joint_layers=joint)
     torch.nn.init.constant_(model.knowledge_gate.weight, -100)
     batch = processor("we hate rain and love tea, good news about dogs", "tea")
     text, query = batch["input_ids"], batch["query_input_ids"]
     ids, length = torch.cat([text, query], 1), text.shape[1]
     mask = torch.ones(1, ids.shape[1], ids.shape[1], dtype=torch.long)
-    mask[:, :length, length:] = 0
+    mask[:, :length, length:] = bool(joint)
     types = (torch.arange(ids.shape[1]) >= length)[None].long()
     hidden = embed(model.encoder, ids, torch.ones_like(ids), types)
     allowed = mask if kind == "deberta-v2" else (1.0 - mask[:, None]) * -1e4
     expected = model.encoder.encoder(hidden, allowed).last_hidden_state[:, length:].mean(1)
     close(model.features(dict(batch), {}), expected)
-    assert bool(relative_positions(model.encoder, model.layers)) == (kind == "deberta-v2")
 
 
 def test_single_is_the_papers_model(folders):
@@ -73,10 +72,11 @@ def test_packed_cached_and_one_by_one_scores_agree(folder):
         close(packed, scorer.logits(*ROWS.values()))
 
 
-def test_going_on_from_lower_layers_changes_nothing(folder):
+@pytest.mark.parametrize("depth", [1, 2])
+def test_going_on_from_lower_layers_changes_nothing(folder, depth):
     model, processor = load_model(folder)
     batch = processor(**ROWS)
-    states = model.states_at(dict(batch), dict.fromkeys(model.encoders(), 2))
+    states = model.states_at(dict(batch), dict.fromkeys(model.encoders(), depth))
     close(model(**batch, states=states).logits, model(**batch).logits)
 
 

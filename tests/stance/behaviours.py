@@ -57,3 +57,12 @@ CASES = {
         ("Trump is a disaster. Biden will put this country back together.", "Joe Biden", "favor"),
     ],
 }  # fmt: skip
+
+EXPLAINED = [
+    ("Reactors are the only way to cut emissions fast. Build them.", "Hinkley Point C", "Hinkley Point C is a nuclear power station under construction in Somerset.", "favor"),
+    ("Reactors are the only way to cut emissions fast. Build them.", "Atomausstieg", "Atomausstieg is Germany's policy of shutting down all its nuclear reactors.", "against"),
+    ("Charging people to drive into town is a tax on the poor.", "ULEZ", "The ULEZ is an area of London where drivers of older cars pay a daily charge.", "against"),
+    ("Every worker should be able to join a union without fear.", "the PRO Act", "The PRO Act is a bill that would make it easier for workers to form unions.", "favor"),
+    ("Guns keep my family safe, and nobody is taking them.", "Question 3", "Question 3 asks voters whether to outlaw the private ownership of guns.", "against"),
+    ("Guns keep my family safe, and nobody is taking them.", "Question 3", "Question 3 asks voters whether to repaint the town's swimming pool.", "neutral"),
+]  # fmt: skip

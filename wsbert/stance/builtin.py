@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wsbert.hub.locating import content_hash, locate_model, model_hash
+from wsbert.stance.recipes import Recipe, recipe_model
 
 if TYPE_CHECKING:
     from modeling_wsbert.modeling_wsbert import WSBertModel
@@ -34,14 +35,14 @@ def load(name: str) -> "tuple[WSBertModel, WSBertProcessor]":
     """The built-in model for `default`, and any other from its folder or repository."""
     from safetensors.torch import load_file
 
-    from wsbert.hub.saving import load_model, new_model
+    from wsbert.hub.saving import load_model
     from wsbert.stance.lora import add_lora, merge_lora
 
     if name != DEFAULT:
         return load_model(name)
-    settings = training_record(name)["settings"]
-    model, processor = new_model("query", settings["encoder"], max_knowledge_length=settings["max_knowledge_length"])
-    add_lora(model.encoder.encoder.layer, settings["lora_rank"])
+    recipe = Recipe(**training_record(name)["settings"])
+    model, processor = recipe_model(recipe)
+    add_lora(model.encoder.encoder.layer, recipe.lora_rank)
     model.load_state_dict(load_file(FOLDER / ADAPTER), strict=False)
     merge_lora(model)
     return model.requires_grad_(True).eval(), processor

@@ -53,11 +53,11 @@ def _sequences(batch: Batch, part: str) -> list[list[int]]:
     prefix = "" if part == "text" else f"{part}_"
     pairs = zip(batch[f"{prefix}input_ids"].tolist(), batch[f"{prefix}attention_mask"].tolist(), strict=True)
     own = [[token for token, real in zip(ids, mask, strict=True) if real] for ids, mask in pairs]
-    if part != "query":
+    if part != "text" or "text_index" not in batch:
         return own
-    texts, pages = _sequences(batch, "text"), _sequences(batch, "knowledge")
-    places = zip(own, batch["text_index"].tolist(), batch["knowledge_index"].tolist(), strict=True)
-    return [ids + texts[text] + pages[page] for ids, text, page in places]
+    queries, pages = _sequences(batch, "query"), _sequences(batch, "knowledge")
+    places = zip(queries, batch["text_index"].tolist(), batch["knowledge_index"].tolist(), strict=True)
+    return [own[text] + query + pages[page] for query, text, page in places]
 
 
 class FrozenLayers:
@@ -71,9 +71,9 @@ class FrozenLayers:
         self.model, self.depths, self.limit = model, depths, limit
         fixed = [parameter for parameter in model.parameters() if not parameter.requires_grad]
         if model.config.variant == "query":
-            fixed.append(model.knowledge_gate.weight[: depths["query"]])
-        encoders = [encoder.config.to_json_string() for encoder in model.encoders().values()]
-        name = hashlib.sha256(f"{FORMAT} {depths} {precision} {encoders} {weights_hash(fixed)}".encode()).hexdigest()
+            fixed.append(model.knowledge_gate.weight[: depths["text"]])
+        config = model.config.to_json_string()
+        name = hashlib.sha256(f"{FORMAT} {depths} {precision} {config} {weights_hash(fixed)}".encode()).hexdigest()
         self.path = cache_dir() / "frozen" / f"{name[:32]}.sqlite"
         self.path.parent.mkdir(exist_ok=True)
         self.database = sqlite3.connect(self.path, timeout=600)
@@ -87,7 +87,7 @@ class FrozenLayers:
             part: [hashlib.sha256(f"{part} {ids}".encode()).digest() for ids in _sequences(batch, part)]
             for part in self.depths
         }
-        masks = {part: batch["attention_mask" if part == "text" else f"{part}_attention_mask"].bool() for part in keys}
+        masks = {part: self.model.state_mask(batch, part).bool() for part in keys}
         found = {part: self._load(keys[part], masks[part]) for part in keys}
         if missing := {part: self.depths[part] for part in keys if found[part] is None}:
             training = self.model.training

@@ -1,6 +1,14 @@
 """Every way to train, in one table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from modeling_wsbert.scoring_wsbert import LABELS
+
+if TYPE_CHECKING:
+    from modeling_wsbert.modeling_wsbert import WSBertModel
+    from modeling_wsbert.processing_wsbert import WSBertProcessor
 
 BERT = "google-bert/bert-base-uncased"
 ROBERTA = "FacebookAI/roberta-base"
@@ -18,6 +26,7 @@ class Recipe:
     knowledge_encoder: str | None = None
     knowledge: str | None = "paper"  # the source used when the user names none
     max_knowledge_length: int = 512
+    joint_layers: int = 0
     trained_layers: int | None = None  # the top so many; None trains all, and the embeddings
     trained_knowledge_layers: int | None = None
     lora_rank: int = 0  # above 0, the trained layers get low-rank updates in place of full ones
@@ -37,6 +46,7 @@ _QUERY = Recipe(
     NLI_DEBERTA,
     knowledge=None,
     max_knowledge_length=64,
+    joint_layers=6,
     lora_rank=16,
     learning_rate=4e-4,
     head_learning_rate=1e-3,
@@ -51,5 +61,16 @@ RECIPES = {
     "paper-dual": Recipe("dual", BERTWEET, BERT, trained_knowledge_layers=1),
     "query": _QUERY,
     # Its corpus mixes sources of unlike lengths and labels, so sorting by length would give one-sided batches.
-    "default": replace(_QUERY, batch_size=96, bucket_batches=1, epochs=2),
+    "default": replace(_QUERY, batch_size=64, bucket_batches=1, epochs=1),
 }
+
+
+def recipe_model(recipe: Recipe, labels: Sequence[str] = LABELS) -> "tuple[WSBertModel, WSBertProcessor]":
+    """The untrained model that a recipe starts from."""
+    import torch
+
+    from wsbert.hub.saving import new_model
+
+    torch.manual_seed(recipe.seed)
+    encoders = recipe.encoder, recipe.knowledge_encoder
+    return new_model(recipe.variant, *encoders, labels, recipe.max_knowledge_length, recipe.joint_layers)

@@ -7,11 +7,11 @@ from dataset_scripts import pstance, vast
 from wsbert.knowledge import KnowledgeSource
 from wsbert.workflows.corpus import parts
 
-WITHOUT_KNOWLEDGE = 0.3
+KNOWLEDGE_SHARES = (0.65, 0.25, 0.1)  # the target's own page, none, and another target's
 
 
 def default_corpus(data: Path, source: KnowledgeSource, seed: int = 0) -> list[dict]:
-    """The training rows. A share of them loses its page, so that the model works offline too."""
+    """The training rows. Some lose their page or get a wrong one, so that the model copes with both."""
     rng = Random(seed)
     posts = parts.clean_vast(vast.read_rows(data / "vast", "train"))
     topics = parts.short_topics(posts)
@@ -23,6 +23,7 @@ def default_corpus(data: Path, source: KnowledgeSource, seed: int = 0) -> list[d
         "frames": parts.framed_part(topics, rng),
     }
     rows = [{"text": a, "target": b, "label": c, "part": part} for part, each in triples.items() for a, b, c in each]
-    for row, page in zip(rows, source.lookup([row["target"] for row in rows]), strict=True):
-        row["knowledge"] = "" if rng.random() < WITHOUT_KNOWLEDGE else page.text
-    return rows
+    pages = [page.text for page in source.lookup([row["target"] for row in rows])]
+    for row, page in zip(rows, pages, strict=True):
+        row["knowledge"] = rng.choices((page, "", rng.choice(pages)), KNOWLEDGE_SHARES)[0]
+    return rows + list(parts.named_part(rows, topics, rng))

@@ -73,3 +73,22 @@ supporting {} | keeping {} | more {} | support for {} | defending {} | allowing 
 """)
 REVERSING_PERSON = _frames("opposing {} | voting against {} | defeating {} | never {} | not voting for {} | anti-{}")
 KEEPING_PERSON = _frames("supporting {} | voting for {} | electing {} | {} for president | the {} campaign")
+
+# An invented name, `{name}`, that only its knowledge ties to a topic.
+NAME_STEMS = """Harbor Kestrel Meridian Northgate Bluebell Redwood Lantern Atlas Summit Juniper Beacon Orchard Tideway
+Falcon Granite Horizon Willow Compass Aurora Cobalt Prairie Keystone Evergreen Marlin Foxglove Quarry""".split()  # noqa: SIM905
+NAME_FORMS = _frames("""
+Project {stem} | the {stem} Act | the {stem} plan | {stem} Initiative | Measure {number} | Proposition {number}
+Bill {number} | {letters} | {letters}-{number} | {stem} | the {stem} Alliance | {stem} {number}
+""")
+DEFINING = _frames("""
+{name} is another name for {}. | {name} is a programme that promotes {}. | {name} is a proposal to expand {}.
+{name} is a campaign in support of {}, launched in 2019. | {name} is a law that protects and funds {}.
+{name} is a term used in some countries for {}. | {name} is an advocacy group that lobbies for {}.
+Introduced last spring, {name} would guarantee {}. | {name} refers to {}. | {name}: a scheme to encourage {}.
+""")
+DEFINING_REVERSED = _frames("""
+{name} is a proposal to ban {}. | {name} is a campaign against {}, launched in 2019. | {name} is a law that ends {}.
+{name} is an advocacy group that opposes {}. | Introduced last spring, {name} would abolish {}.
+{name}: a scheme to cut back {}. | {name} is a ballot measure that would prohibit {}.
+""")

@@ -131,3 +131,29 @@ def framed_part(topics: list[str], rng: Random, count: int = 2600) -> Iterator[T
                 yield text, *_reworded(topic, label, rng)
         if rng.random() < 0.15 and (other := rng.choice(topics))[:4] not in text.lower():
             yield text, _typed(other, rng), "neutral"
+
+
+def named_part(rows: list[dict], topics: list[str], rng: Random, count: int = 4000) -> Iterator[dict]:
+    """Rows whose target is an invented name that only the knowledge explains.
+
+    The public data can be labelled without knowledge, so on its own it teaches a model to ignore it.
+    """
+    short = set(topics)
+    sided = [row for row in rows if row["label"] != "neutral" and row["target"].lower() in short]
+    for row in rng.sample(sided, min(count, len(sided))):
+        letters = "".join(rng.choices("BCDEFGKLMNPRSTVZ", k=rng.choice((3, 4))))
+        name = rng.choice(frames.NAME_FORMS).format(
+            stem=rng.choice(frames.NAME_STEMS), number=rng.randrange(2, 99), letters=letters
+        )
+        topic, label, draw = row["target"].lower(), row["label"], rng.random()
+        definitions = frames.DEFINING if rng.random() < 0.65 else frames.DEFINING_REVERSED
+        if draw < 0.25:
+            topic, label = (
+                rng.choice([t for t in rng.sample(topics, 30) if t[:4] not in row["text"].lower()]),
+                "neutral",
+            )
+        elif definitions is frames.DEFINING_REVERSED:
+            label = OPPOSITE[label]
+        knowledge = "" if draw < 0.04 else rng.choice(definitions).format(topic, name=name)
+        knowledge = knowledge[:1].upper() + knowledge[1:]
+        yield {"text": row["text"], "target": name, "label": label, "part": "named", "knowledge": knowledge}
