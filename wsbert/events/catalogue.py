@@ -161,3 +161,8 @@ def builtin() -> Catalogue:
 def other_news() -> tuple[EventClass, ...]:
     """Model-written kinds of news that fit none of the built-in classes."""
     return tuple(EventClass(label, label, **entry) for label, entry in _written("other_news.toml").items())
+
+
+def written_fingerprint() -> str:
+    """A hash of the kinds of news that the shipped weights must have been fitted on."""
+    return Catalogue(builtin().classes + other_news()).fingerprint

@@ -9,10 +9,12 @@ from transformers.utils import logging
 
 from wsbert.errors import WsbertError, first_line
 from wsbert.events.methods.base import Options
+from wsbert.stance.devices import pick_device
 
 REVISIONS = {
     "FacebookAI/roberta-large-mnli": "2a8f12d27941090092df78e4ba6f0928eb5eac98",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     "sentence-transformers/all-mpnet-base-v2": "e8c3b32edf5434bc2275fc9bab85f82640a19130",
 }
@@ -31,18 +33,14 @@ def fetch(auto_class: Any, name: str, **settings: Any) -> Any:
 
 def load(auto_class: Any, name: str, options: Options) -> tuple[Any, Any]:
     """A model, ready to predict, and its tokenizer."""
-    shown = logging.is_progress_bar_enabled()
+    device, shown = pick_device(options.device), logging.is_progress_bar_enabled()
     logging.disable_progress_bar()
     try:
         model = fetch(auto_class, name, dtype=getattr(torch, options.dtype))
     finally:
         if shown:
             logging.enable_progress_bar()
-    try:
-        model.to(options.device)
-    except (RuntimeError, AssertionError) as error:
-        raise WsbertError(f"Cannot use the device {options.device!r}: {first_line(error)}. Try cpu.") from error
-    return model.eval(), fetch(AutoTokenizer, name)
+    return model.to(device).eval(), fetch(AutoTokenizer, name)
 
 
 def batches(

@@ -17,7 +17,7 @@ class Options:
 
     model: str | None = None
     index: Path | None = None
-    device: str = "cpu"
+    device: str | None = None
     dtype: str = "float32"
 
 

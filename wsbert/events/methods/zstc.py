@@ -34,7 +34,9 @@ class Mapping(Method):
         for row, headline in enumerate(headlines):
             pairs = self.tokenizer([headline] * len(labels), labels, truncation=True, max_length=128)
             logits = torch.empty(len(labels))
-            for chosen, inputs in pretrained.batches(pairs["input_ids"], self.tokenizer.pad_token_id, self.model.device):
+            for chosen, inputs in pretrained.batches(
+                pairs["input_ids"], self.tokenizer.pad_token_id, self.model.device
+            ):
                 if "token_type_ids" in pairs:
                     segments = [torch.tensor(pairs["token_type_ids"][pair]) for pair in chosen]
                     inputs["token_type_ids"] = torch.nn.utils.rnn.pad_sequence(segments, True).to(self.model.device)
