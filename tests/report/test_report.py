@@ -82,6 +82,13 @@ def test_a_real_output_shows_its_page_and_keeps_gold_apart_from_predictions(page
     assert [sum(map(int, row[1:])) for row in cells(page, ".matrix tbody tr")] == [5, 0, 0]
 
 
+def test_a_real_events_output_counts_each_headline_once(page, tmp_path):
+    news = write(tmp_path / "in.csv", [{"Title": "Flood follows earthquake"}, {"Title": "Big tsunami"}])
+    assert run("events", "--input", news, "--output", tmp_path / "out.jsonl", "--method", "fuzzy", "--top-k", 3) == 0
+    show(page, tmp_path / "out.jsonl")
+    assert [row[2:] for row in cells(page, ".classes tr")] == [["1", "50.0%"]] * 2
+
+
 def test_a_label_column_about_something_else_is_no_obstacle(tmp_path, capsys):
     results = write(tmp_path / "out.csv", [result("text", label="spam")])
     assert run("report", results) == 0

@@ -13,7 +13,7 @@ from wsbert.workflows.manifest import manifest_path, read_manifest
 STANCES = ("favor", "neutral", "against")
 _OUR_COLUMNS = (
     *("stance", "p_favor", "p_against", "p_neutral", "knowledge_title", "knowledge_status"),
-    *("event_id", "event_label", "event_score", "event_rank"),
+    *("event_id", "event_label", "event_score"),
 )
 
 Record = dict[str, str]

@@ -120,7 +120,7 @@ class Tally:
     def _add_event(self, number: int, record: Record) -> None:
         if not record["text"]:
             self.unscored += not self.results.has_stances
-        elif record["event_rank"] in ("", "1"):
+        else:
             answer = record["event_label"] or record["event_id"] or NO_CLASS
             self.events.add(record, answer, self.results.score(number, record, "event_score"), [])
 
