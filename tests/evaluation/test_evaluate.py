@@ -167,8 +167,9 @@ def test_ranked_headline_predictions_against_a_table(tmp_path, scores):
     gold = tmp_path / "gold.jsonl"
     rows = [{"headline": QUAKE, "qids": ["Q1", "Q2"]}, {"headline": TROOPS, "qids": []}]
     gold.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    guesses = [[QUAKE, "Q2", 2], [TROOPS, "", ""], [QUAKE, "Q3", 1]]
-    path = write_csv(tmp_path / "p.csv", [["headline", "event_id", "event_rank"], *guesses])
+    path = write_csv(
+        tmp_path / "p.csv", [["headline", "event_id", "event_id_2"], [QUAKE, "Q3", "Q2"], [TROOPS, "", ""]]
+    )
     (system,) = scores(gold, "--predictions", path, "--output", tmp_path / "o.csv")["systems"]
     assert (system["accuracy"], system["hits_at_3"], system["mrr"]) == (0.5, 1, 0.75)
     assert scores(tmp_path / "o.csv", "--predictions", tmp_path / "o.csv")["systems"][0]["mrr"] == 0.75

@@ -15,6 +15,7 @@ from wsbert.tables import Table, open_table, parse_label
 from wsbert.tables.cells import clean_text
 
 Key = tuple[str, ...]
+RUNNERS_UP = tuple(f"event_id_{rank}" for rank in range(2, 101))
 logger = logging.getLogger(__name__)
 
 
@@ -58,24 +59,13 @@ def headline_predictions(
     if is_paper_format(path):
         rows = [((headline,), class_ids(qid)) for headline, qid in read_predictions(path).items()]
     else:
-        table = options.open(path, ("headline",), ("prediction", "event_id", "event_rank"))
-        role, records = _prediction_role(table, "event_id", gold_column), list(map(table.record, table.rows()))
-        rows = [((record["headline"],), class_ids(record[role])) for record in records]
-        if "event_rank" in table.roles:
-            rows = _gathered(rows, [record["event_rank"] for record in records], path)
+        table = options.open(path, ("headline",), ("prediction", "event_id", *RUNNERS_UP))
+        roles = _prediction_role(table, "event_id", gold_column), *RUNNERS_UP
+        records = map(table.record, table.rows())
+        rows = [
+            ((record["headline"],), [qid for role in roles for qid in class_ids(record[role])]) for record in records
+        ]
     return _align(path, keys, rows, 1)
-
-
-def _gathered(rows: Sequence[tuple[Key, Any]], ranks: Sequence[str], path: str | Path) -> list[tuple[Key, Any]]:
-    """Join the rows that `wsbert events --top-k` writes for one headline, however they have been sorted since."""
-    try:
-        numbers = [float(rank.replace(",", ".") or 1) for rank in ranks]
-    except ValueError as error:
-        raise WsbertError(f"{path} has an event_rank that is not a number. Restore the cell.") from error
-    ranked: dict[Key, dict[str, None]] = defaultdict(dict)
-    for _, (key, ids) in sorted(zip(numbers, rows, strict=True)):
-        ranked[key] |= dict.fromkeys(ids)
-    return [(key, list(ids)) for key, ids in ranked.items()]
 
 
 def class_ids(cell: str) -> list[str]:
