@@ -70,7 +70,7 @@ def relative_positions(encoder: Any, layers: range) -> dict[int, Positions]:
     for n in layers:
         layer = encoder.encoder.layer[n]
         query, key, _ = _projections(layer)
-        keys, queries = (_heads(layer, project(table))[0].transpose(1, 2) for project in (key, query))
+        keys, queries = (_heads(layer, project(table))[0].transpose(1, 2).contiguous() for project in (key, query))
         found[n] = Positions(keys, queries, buckets)
     return found
 
@@ -97,9 +97,8 @@ def _chosen(tensor: Tensor, index: Tensor | None) -> Tensor:
     return tensor if index is None else tensor.index_select(0, index)
 
 
-def _scores(queries: Tensor, source: Source, positions: Positions | None) -> Tensor:
+def _scores(queries: Tensor, source: Source, positions: Positions | None, scale: float) -> Tensor:
     scores = queries @ _chosen(source.keys, source.chosen).transpose(2, 3)
-    scale = queries.shape[3] ** -0.5
     if positions is None:
         return scores * scale + _chosen(source.bias, source.chosen)
     # Only rows + columns distances occur, so each side meets that band of positions and no more.
@@ -116,7 +115,8 @@ def _scores(queries: Tensor, source: Source, positions: Positions | None) -> Ten
 def run_layer(layer: Any, hidden: Tensor, sources: list[Source], positions: Positions | None) -> Tensor:
     """One layer, in which `hidden` attends to all of `sources` under one softmax."""
     queries = _heads(layer, _projections(layer)[0](hidden))
-    scores = [_scores(queries, source, positions) for source in sources]
+    scale = layer.attention.self.attention_head_size**-0.5
+    scores = [_scores(queries, source, positions, scale) for source in sources]
     weights = (torch.cat(scores, -1) if scores[1:] else scores[0]).softmax(-1).to(queries.dtype)
     parts, start = [], 0
     for source in sources:

@@ -26,25 +26,14 @@ class TorchScorer(Scorer):
         super().__init__(processor.layout, model.config.labels, budget)
         self.model = model.eval()
         self.autocast = torch.autocast(model.device.type, autocast, enabled=autocast is not None)
-
-    def batches(self, windows: list[Window]) -> list[list[int]]:
-        """Also bound the distinct knowledge in a batch, since Query holds all its keys and values at once."""
-        batches: list[list[int]] = []
-        for numbers in super().batches(windows):
-            pages: set[Ids] = set()
-            batches.append([])
-            for n in numbers:
-                pages.add(windows[n].knowledge)
-                if windows[n].query and len(pages) > 32:
-                    pages = {windows[n].knowledge}
-                    batches.append([])
-                batches[-1].append(n)
-        return batches
+        with torch.inference_mode(), self.autocast:
+            self.constants = model.constants()
 
     @torch.inference_mode()
     def encode_knowledge(self, ids: Ids) -> Tensor:
+        batch = as_tensors(pad([ids], 0, "knowledge_"), self.model.device)
         with self.autocast:
-            return self.model.encode_knowledge(as_tensors(pad([ids], 0, "knowledge_"), self.model.device), {})[0]
+            return self.model.encode_knowledge(batch | self.constants, {})[0]
 
     @torch.inference_mode()
     def run(self, windows: list[Window]) -> np.ndarray:
@@ -57,4 +46,4 @@ class TorchScorer(Scorer):
                 states = [torch.nn.functional.pad(state, (0, 0, 0, width - state.shape[-2])) for state in states]
             batch["knowledge_states"] = torch.stack(states)
         with self.autocast:
-            return self.model(**batch).logits.cpu().numpy()
+            return self.model(**batch, **self.constants).logits.cpu().numpy()

@@ -13,7 +13,7 @@ from .encoders_wsbert import embed, pooled, run_layers
 from .pipeline_wsbert import StancePipeline  # also makes every save copy the pipeline's file
 from .scoring_wsbert import pool
 
-Batch = dict[str, Tensor]
+Batch = dict[str, Any]
 CLASSIFIER = "AutoModelForSequenceClassification"
 KNOWLEDGE_DISTANCE = -48  # Query places knowledge this far after the query's start, whatever the text
 
@@ -61,6 +61,10 @@ class WSBertModel(PreTrainedModel):
         """The encoder that reads each part of the input."""
         return {"text": self.encoder}
 
+    def constants(self) -> Batch:
+        """Inputs that depend on the weights alone, for callers that run many batches without training."""
+        return {}
+
     def state_mask(self, batch: Batch, part: str) -> Tensor:
         """Which of a part's hidden states are not padding."""
         return batch["attention_mask" if part == "text" else "knowledge_attention_mask"]
@@ -87,7 +91,7 @@ class WSBertModel(PreTrainedModel):
         labels: Tensor | None = None,
         row_index: Tensor | None = None,
         states: dict[str, State] | None = None,
-        **inputs: Tensor,
+        **inputs: Any,
     ) -> SequenceClassifierOutput:
         """Take the processor's output, and return one row of logits per text, with the loss if there are labels."""
         features = self.features({"input_ids": input_ids, "attention_mask": attention_mask, **inputs}, states or {})
@@ -138,6 +142,9 @@ class WSBertQueryModel(WSBertModel):
     def encoders(self) -> dict[str, Any]:
         return {"text": self.encoder, "knowledge": self.encoder}
 
+    def constants(self) -> Batch:
+        return {"positions": relative_positions(self.encoder, range(self.depth))}
+
     def state_mask(self, batch: Batch, part: str) -> Tensor:
         """The state of `text` has one sequence per window: the text, then the query."""
         mask = super().state_mask(batch, part)
@@ -158,8 +165,9 @@ class WSBertQueryModel(WSBertModel):
     def encode_knowledge(self, batch: Batch, states: dict[str, State]) -> Tensor:
         """The keys and values of each distinct piece of knowledge, which `forward(knowledge_states=...)` takes back."""
         mask, layers = batch["knowledge_attention_mask"], range(self.depth)
+        positions = batch.get("positions") or relative_positions(self.encoder, layers)
         hidden = embed(self.encoder, batch["knowledge_input_ids"], mask)
-        return torch.stack(self._read(hidden, mask, layers, relative_positions(self.encoder, layers))[1], 1)
+        return torch.stack(self._read(hidden, mask, layers, positions)[1], 1)
 
     def _knowledge(self, batch: Batch, states: dict[str, State], layers: range, positions: dict) -> tuple[Any, dict]:
         """The knowledge's hidden states after `layers`, and what each of those layers may attend to."""
@@ -188,7 +196,7 @@ class WSBertQueryModel(WSBertModel):
             start, text, ids = 0, embed(self.encoder, batch["input_ids"], mask), batch["query_input_ids"]
             hidden = embed(self.encoder, ids, query_mask, torch.ones_like(ids), mask.sum(-1, keepdim=True)[index])
         join = min(max(self.depth - self.config.joint_layers, start), stop)
-        positions = relative_positions(self.encoder, range(start, stop))
+        positions = batch.get("positions") or relative_positions(self.encoder, range(start, stop))
         knowledge_hidden, knowledge = self._knowledge(batch, states, range(start, stop), positions)
         text, memory = self._read(text, mask, range(start, join), positions)
         text_bias, bias = padding_bias(mask), padding_bias(query_mask)

@@ -14,15 +14,15 @@ LABELS = ("against", "favor", "neutral")
 KNOWLEDGE_CACHE_BYTES = 512 * 2**20
 
 
-def pool(logits: Any, labels: Sequence[str]) -> Any:
-    """One row's logits from those of its windows, as a NumPy array or a tensor.
+def pool(logits: Any, labels: Sequence[str], values: Any = None) -> Any:
+    """Average the logits of a row's windows, or other `values` of them, as NumPy arrays or as tensors.
 
     A window counts by its probability of taking a side, so that pages about other things don't drown the one
     that speaks of the target.
     """
     odds = math.e**logits
     weights = sum(odds[:, n] for n, label in enumerate(labels) if label != "neutral") / odds.sum(-1)
-    return (weights[:, None] * logits).sum(0) / weights.sum()
+    return (weights[:, None] * (logits if values is None else values)).sum(0) / weights.sum()
 
 
 class Scorer(ABC):
@@ -54,8 +54,18 @@ class Scorer(ABC):
         return self._knowledge[ids]
 
     def batches(self, windows: list[Window]) -> list[list[int]]:
-        """The numbers of the windows to run together."""
-        return cut_batches([[window] for window in windows], self.batch_tokens)
+        """The numbers of the windows to run together. Query holds all of a batch's knowledge, so that is bounded."""
+        batches: list[list[int]] = []
+        for numbers in cut_batches([[window] for window in windows], self.batch_tokens):
+            pages: set[Ids] = set()
+            batches.append([])
+            for n in numbers:
+                pages.add(windows[n].knowledge)
+                if windows[n].query and len(pages) * self.layout.max_knowledge_length > 2 * self.batch_tokens:
+                    pages = {windows[n].knowledge}
+                    batches.append([])
+                batches[-1].append(n)
+        return [batch for batch in batches if batch]
 
     def logits(self, texts: Sequence[str], targets: Sequence[str], knowledge: Sequence[str | None]) -> np.ndarray:
         """One row of logits per text, in the order of `labels`."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wsbert.hub.locating import content_hash, locate_model, model_hash
-from wsbert.stance.recipes import Recipe, recipe_model
+from wsbert.stance.recipes import ARCHITECTURE, Recipe, recipe_model
 
 if TYPE_CHECKING:
     from modeling_wsbert.modeling_wsbert import WSBertModel
@@ -23,12 +23,9 @@ def training_record(name: str) -> dict[str, Any]:
     return json.loads(path.read_bytes()) if path.exists() else {}
 
 
-def identify(name: str) -> tuple[str, str]:
-    """A model's variant and its hash."""
-    if name == DEFAULT:
-        return training_record(name)["architecture"], content_hash([FOLDER / ADAPTER])
-    folder = locate_model(name)
-    return json.loads((folder / "config.json").read_bytes())["variant"], model_hash(folder)
+def identify(name: str) -> str:
+    """A hash of everything that decides a model's scores."""
+    return content_hash([FOLDER / ADAPTER, FOLDER / RECORD]) if name == DEFAULT else model_hash(locate_model(name))
 
 
 def load(name: str) -> "tuple[WSBertModel, WSBertProcessor]":
@@ -40,7 +37,8 @@ def load(name: str) -> "tuple[WSBertModel, WSBertProcessor]":
 
     if name != DEFAULT:
         return load_model(name)
-    recipe = Recipe(**training_record(name)["settings"])
+    settings = training_record(name)["settings"]
+    recipe = Recipe(**{key: settings[key] for key in (*ARCHITECTURE, "lora_rank")})
     model, processor = recipe_model(recipe)
     add_lora(model.encoder.encoder.layer, recipe.lora_rank)
     model.load_state_dict(load_file(FOLDER / ADAPTER), strict=False)

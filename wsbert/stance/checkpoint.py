@@ -30,6 +30,11 @@ class Progress:
         return self.scores.index(max(self.scores)) + 1 if self.scores else self.epoch
 
 
+def checkpoint_path(output: Path) -> Path:
+    """Where the run that will write `output` keeps its state."""
+    return Path(f"{output.resolve()}.checkpoint.safetensors")
+
+
 def save_checkpoint(
     path: Path, progress: Progress, weights: dict[str, Tensor], best: dict[str, Tensor], optimizer: Any
 ) -> None:

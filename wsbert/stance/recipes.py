@@ -1,5 +1,6 @@
 """Every way to train, in one table."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -24,7 +25,7 @@ class Recipe:
     variant: str
     encoder: str = BERT
     knowledge_encoder: str | None = None
-    knowledge: str | None = "paper"  # the source used when the user names none
+    knowledge: str | None = "paper"
     max_knowledge_length: int = 512
     joint_layers: int = 0
     trained_layers: int | None = None  # the top so many; None trains all, and the embeddings
@@ -40,6 +41,12 @@ class Recipe:
     patience: int = 10
     seed: int = 0
 
+    def knowledge_source(self) -> str | None:
+        """The source to use when the user names none. `WSBERT_KNOWLEDGE` comes before the recipe's."""
+        return "none" if self.variant == "baseline" else os.environ.get("WSBERT_KNOWLEDGE") or self.knowledge
+
+
+ARCHITECTURE = ("variant", "encoder", "knowledge_encoder", "max_knowledge_length", "joint_layers")
 
 _QUERY = Recipe(
     "query",
@@ -56,10 +63,12 @@ _QUERY = Recipe(
 )
 
 RECIPES = {
-    "paper-baseline": Recipe("baseline", knowledge="none"),
+    "paper-baseline": Recipe("baseline", knowledge=None),
     "paper-single": Recipe("single", trained_layers=2),
     "paper-dual": Recipe("dual", BERTWEET, BERT, trained_knowledge_layers=1),
     "query": _QUERY,
+    # For a model that is already trained, which brings its own variant and encoders.
+    "finetune": replace(_QUERY, trained_layers=4, trained_knowledge_layers=1, head_learning_rate=4e-4, batch_size=16),
     # Its corpus mixes sources of unlike lengths and labels, so sorting by length would give one-sided batches.
     "default": replace(_QUERY, batch_size=64, bucket_batches=1, epochs=1),
 }
@@ -71,6 +80,7 @@ def recipe_model(recipe: Recipe, labels: Sequence[str] = LABELS) -> "tuple[WSBer
 
     from wsbert.hub.saving import new_model
 
-    torch.manual_seed(recipe.seed)
     encoders = recipe.encoder, recipe.knowledge_encoder
-    return new_model(recipe.variant, *encoders, labels, recipe.max_knowledge_length, recipe.joint_layers)
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(recipe.seed)
+        return new_model(recipe.variant, *encoders, labels, recipe.max_knowledge_length, recipe.joint_layers)

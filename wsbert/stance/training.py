@@ -4,7 +4,7 @@ import hashlib
 import logging
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from modeling_wsbert.encoding_wsbert import Layout, Window, cut_batches
 from modeling_wsbert.inference_wsbert import CPU_BATCH_TOKENS, GPU_BATCH_TOKENS, as_tensors
 from modeling_wsbert.modeling_wsbert import WSBertModel
 from wsbert.evaluation.metrics import macro_f1
-from wsbert.stance.checkpoint import Progress, load_checkpoint, save_checkpoint
+from wsbert.stance.checkpoint import Progress, load_checkpoint, read_progress, save_checkpoint
 from wsbert.stance.frozen import FrozenLayers, freeze, weights_hash
 from wsbert.stance.recipes import Recipe
 
@@ -33,7 +33,7 @@ class Row(NamedTuple):
     label: int
 
 
-def encode_rows(examples: Sequence[dict], layout: Layout, labels: Sequence[str]) -> list[Row]:
+def encode_rows(examples: Sequence[Mapping[str, str]], layout: Layout, labels: Sequence[str]) -> list[Row]:
     """Tokenize examples that have `text`, `target`, `knowledge` and a label's name."""
     windows = layout.windows(*([example[name] for example in examples] for name in ("text", "target", "knowledge")))
     return [Row(row, labels.index(example["label"])) for row, example in zip(windows, examples, strict=True)]
@@ -125,10 +125,15 @@ class Training:
         self.optimizer.zero_grad()
         return total
 
-    def fit(self, train: Sequence[Row], validation: Sequence[Row], checkpoint: Path | None = None) -> Progress:
-        """Train, and leave the model with the weights of its best epoch. Goes on from `checkpoint` if it exists."""
+    def fit(
+        self, train: Sequence[Row], validation: Sequence[Row], checkpoint: Path | None = None, restart: bool = False
+    ) -> Progress:
+        """Train, and leave the model with the weights of its best epoch.
+
+        A checkpoint of the same run is resumed. One of another run is refused, or with `restart` replaced.
+        """
         recipe, main = self.recipe, self.accelerator.is_main_process
-        progress, best = self._start(train, validation, checkpoint)
+        progress, best = self._start(train, validation, checkpoint, restart)
         saved = time.monotonic()
         while progress.epoch < recipe.epochs and progress.epoch - progress.best_epoch < recipe.patience:
             batches = epoch_batches(train, recipe, progress.epoch)
@@ -156,7 +161,7 @@ class Training:
         return progress
 
     def _start(
-        self, train: Sequence[Row], validation: Sequence[Row], checkpoint: Path | None
+        self, train: Sequence[Row], validation: Sequence[Row], checkpoint: Path | None, restart: bool
     ) -> tuple[Progress, dict[str, Tensor]]:
         if checkpoint is None:
             return Progress(""), {}
@@ -164,7 +169,7 @@ class Training:
         for row in (*train, None, *validation):
             run.update(repr(row).encode())
         progress, best = Progress(run.hexdigest()), {}
-        if checkpoint.exists():
+        if checkpoint.exists() and (not restart or read_progress(checkpoint).run == progress.run):
             progress, weights, best = load_checkpoint(checkpoint, progress.run, self.optimizer)
             self.model.load_state_dict(weights, strict=False)
             logger.info("Resuming at epoch %d, step %d.", progress.epoch + 1, progress.step)

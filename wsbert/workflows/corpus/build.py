@@ -26,4 +26,4 @@ def default_corpus(data: Path, source: KnowledgeSource, seed: int = 0) -> list[d
     pages = [page.text for page in source.lookup([row["target"] for row in rows])]
     for row, page in zip(rows, pages, strict=True):
         row["knowledge"] = rng.choices((page, "", rng.choice(pages)), KNOWLEDGE_SHARES)[0]
-    return rows + list(parts.named_part(rows, topics, rng))
+    return rows if source.name == "none" else rows + list(parts.named_part(rows, topics, rng))

@@ -1,0 +1,42 @@
+"""Run the experiments of the WS-BERT paper, or rebuild the built-in model."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from wsbert.cli.recipe_options import add_recipe_options, settings_from
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", choices=("pstance", "cross-target", "covid19", "vast", "default"))
+    parser.add_argument("--data", required=True, type=Path, metavar="DIR", help="holds vast/, pstance/ and so on")
+    parser.add_argument("--output", required=True, type=Path, metavar="DIR", help="where the results go")
+    parser.add_argument("--small", action="store_true", help="one setting, base-size encoders and a few epochs")
+    parser.add_argument("--knowledge", metavar="SOURCE", help="wikipedia, none, paper or the path of a snapshot")
+    add_recipe_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from wsbert.knowledge import open_knowledge
+    from wsbert.stance.recipes import RECIPES
+    from wsbert.workflows.corpus.rebuild import rebuild_default
+    from wsbert.workflows.experiments.plans import plan
+    from wsbert.workflows.experiments.running import Experiment
+    from wsbert.workflows.experiments.tables import write_tables
+
+    if args.name == "default":
+        recipe, source = replace(RECIPES["default"], **settings_from(args)), open_knowledge(args.knowledge, strict=True)
+        record = rebuild_default(args.data, args.output, source, recipe, args.max_rows, args.batch_tokens)
+        print(f"Macro-F1 on VAST's validation split: {100 * record['results'][0]['macro_f1']:.1f}")
+        return
+    benchmark = "pstance" if args.name == "cross-target" else args.name
+    knowledge = args.knowledge or (RECIPES["paper-single"].knowledge_source() if benchmark == "vast" else None)
+    experiment = Experiment(benchmark, args.data, args.output, knowledge, args.max_rows, args.batch_tokens)
+    for column, systems in write_tables(experiment, plan(benchmark, args.small, settings_from(args)))[
+        args.name
+    ].items():
+        print(column)
+        for system, scores in systems.items():
+            if system != "rows":
+                low, high = scores["interval"]
+                print(f"  {system:28}{100 * scores['macro_f1']:5.1f}  ({100 * low:.1f} to {100 * high:.1f})")

@@ -1,0 +1,52 @@
+"""Train a stance model, or adapt the built-in one to your own labelled rows."""
+
+import argparse
+from pathlib import Path
+
+from wsbert.cli.options import add_knowledge_options
+from wsbert.cli.recipe_options import add_recipe_options, settings_from
+from wsbert.cli.table_options import add_table_options, columns_from
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--train", required=True, metavar="FILE", help="a labelled table, or a `wsbert dataset`")
+    parser.add_argument("--output", required=True, metavar="DIR", type=Path, help="the model folder to write")
+    parser.add_argument("--validation", metavar="FILE", help="default: the dataset's own, or rows held out")
+    parser.add_argument("--config", help="the dataset's config (default: its first)")
+    parser.add_argument("--from", dest="start", metavar="MODEL", help="default, a folder or a Hub repository")
+    parser.add_argument(
+        "--recipe",
+        help="few-shot or finetune, which start from a trained model (default: by the number of rows);"
+        " or paper-single, paper-dual, paper-baseline or query, which start from public encoders",
+    )
+    parser.add_argument("--precision", choices=("auto", "fp32", "bf16", "fp16"), default="auto")
+    parser.add_argument("--overwrite", action="store_true", help="replace the output, or another run's checkpoint")
+    parser.add_argument("--target", help="the target of a table's rows that name none")
+    add_knowledge_options(parser)
+    add_recipe_options(parser)
+    add_table_options(parser, ("text", "target", "label", "knowledge"))
+
+
+def run(args: argparse.Namespace) -> None:
+    from wsbert.workflows.train import TrainingJob, train
+    from wsbert.workflows.train.data import DataSource
+
+    table = {"columns": columns_from(args), "encoding": args.encoding, "label_map": args.label_map}
+    job = TrainingJob(
+        DataSource(args.train, args.validation, args.config, args.max_rows, table | {"target": args.target}),
+        args.output,
+        start=args.start,
+        recipe=args.recipe,
+        settings=settings_from(args),
+        knowledge=args.knowledge,
+        pins={"pins": dict(args.pin), "texts": dict(args.pin_text)},
+        precision=args.precision,
+        batch_tokens=args.batch_tokens,
+        overwrite=args.overwrite,
+    )
+    if outcome := train(job):
+        after, before = outcome.after, outcome.before
+        scores = f"{100 * after['macro_f1']:.1f}"
+        scores = f"{100 * before['macro_f1']:.1f} before, {scores} after" if before else scores
+        print(f"Macro-F1 on {after['rows']:,} rows ({after['split']}): {scores}")
+        print(f"Saved the {'starting model, which did better,' if outcome.kept_start else 'model'} in {args.output}")
