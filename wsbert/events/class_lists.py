@@ -96,11 +96,11 @@ def _linked(classes: list[EventClass], path: str | Path) -> Catalogue:
     return Catalogue(linked, tuple(groups.values()))
 
 
-def from_wikidata(wikidata: "Wikidata", qids: Sequence[str], knowledge: "KnowledgeSource") -> Catalogue:
+def from_wikidata(wikidata: "Wikidata", items: Sequence["Item"], knowledge: "KnowledgeSource") -> Catalogue:
     """These classes, with their ancestors, causes and effects, and the leads of their Wikipedia pages."""
-    named = {item.id: item for item in wikidata.require(qids) if item.label}
-    if skipped := len(set(qids)) - len(named):
-        logger.info("Left out %s of the classes, for lack of an English label or as duplicates.", skipped)
+    named = {item.id: item for item in items if item.label}
+    if skipped := sum(not item.label for item in items):
+        logger.info("Left out %s classes that have no English label.", skipped)
     causal = [(cause, item.id) for item in named.values() for cause in item.causes]
     causal += [(item.id, effect) for item in named.values() for effect in item.effects]
     related = wikidata.items({qid for pair in causal for qid in pair}) | wikidata.with_ancestors(named.values())

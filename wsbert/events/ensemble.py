@@ -57,18 +57,17 @@ class Lexicon:
 
 @dataclass(frozen=True)
 class Kinds:
-    """Three scorers of the kinds: a discriminant on sentence vectors, how common each kind is, and spelling."""
+    """Three scorers of the kinds: a discriminant and a logistic regression on sentence vectors, and spelling."""
 
-    meaning: np.ndarray
-    offset: np.ndarray
-    log_prior: np.ndarray
+    meaning: np.ndarray  # scorer, dimension, kind
+    offset: np.ndarray  # scorer, kind
     spelling: np.ndarray
     lexicon: Lexicon
 
     def signals(self, headlines: Sequence[str], vectors: np.ndarray) -> Signals:
         """The three scorers' tables."""
         spelled = np.array([values @ self.spelling[rows] for rows, values in map(self.lexicon.weigh, headlines)])
-        return [vectors @ self.meaning + self.offset, np.broadcast_to(self.log_prior, spelled.shape), spelled]
+        return [*(vectors @ self.meaning + self.offset[:, None]), spelled]
 
 
 def builtin_evidence(logits: np.ndarray, classes: int) -> np.ndarray:
@@ -114,19 +113,22 @@ class OwnClasses:
 class Judge:
     """Turns scorers into probabilities. `mix` weighs them, `gate` weighs the evidence that any class fits.
 
-    `power` bends a class's share into the chance that it is right, since a headline can have two right classes.
+    `powers` bend the best class's share, and the others', into the chance of being right: two classes can both be.
     """
 
     mix: Sequence[float]
     gate: Sequence[float]
-    power: float
+    powers: Sequence[float]
     threshold: float
 
     def scores(self, logits: np.ndarray, evidence: np.ndarray) -> Scores:
         """Each class's probability of being right, and the probability that any is."""
         odds = evidence @ np.array(self.gate[:-1], np.float32) + self.gate[-1]
         p_event = 1 / (1 + np.exp(-np.clip(odds, -20, 20)))
-        return Scores(p_event[:, None] * softmax(logits) ** self.power, p_event)
+        shares, best = softmax(logits), (np.arange(len(logits)), logits.argmax(1))
+        chances = shares ** self.powers[1]
+        chances[best] = shares[best] ** self.powers[0]
+        return Scores(p_event[:, None] * chances, p_event)
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,6 @@ class Weights:
                 for key in file.keys()  # noqa: SIM118
             }
         lexicon = Lexicon(about["grams"].split("|"), arrays["idf"])
-        kinds = Kinds(arrays["meaning"], arrays["offset"], arrays["log_prior"], arrays["spelling"], lexicon)
+        kinds = Kinds(arrays["meaning"], arrays["offset"], arrays["spelling"], lexicon)
         judges = (Judge(**settings) for settings in json.loads(about[method]))
         return cls(arrays["centre"], kinds, arrays["names"], arrays["prototypes"], *judges)

@@ -30,16 +30,22 @@ def building(method: str, path: Path | None, overwrite: bool) -> Iterator[sqlite
         db.commit()
 
 
-def open_index(method: str, path: Path | None, owner: object) -> sqlite3.Connection:
-    """Open an index to read, for as long as `owner` lives."""
+def check_index(method: str, path: Path | None) -> Path:
+    """The index's path, once it is known to be there and to be this method's."""
     path, remedy = index_path(method, path), f"Build it with: {COMMANDS[method]}"
     if not path.is_file():
         raise WsbertError(f"The method {method} needs an index, and there is none at {path}. {remedy}")
-    db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
-    weakref.finalize(owner, db.close)
     try:
-        check_format(db.execute("PRAGMA user_version").fetchone()[0], FORMAT, path)
-        db.execute(f"SELECT * FROM {method}")
+        with closing(sqlite3.connect(path)) as db:
+            check_format(db.execute("PRAGMA user_version").fetchone()[0], FORMAT, path)
+            db.execute(f"SELECT * FROM {method}")
     except sqlite3.DatabaseError as error:
         raise WsbertError(f"{path} is not an index for {method}. {remedy}") from error
+    return path
+
+
+def open_index(method: str, path: Path | None, owner: object) -> sqlite3.Connection:
+    """Open an index for as long as `owner` lives."""
+    db = sqlite3.connect(check_index(method, path), check_same_thread=False)
+    weakref.finalize(owner, db.close)
     return db

@@ -10,13 +10,12 @@ import numpy as np
 from wsbert.errors import WsbertError
 from wsbert.events.catalogue import Catalogue, EventClass, Explanation
 from wsbert.events.class_lists import open_catalogue
-from wsbert.events.methods import method_named
+from wsbert.events.methods import DTYPES, method_named
 from wsbert.events.methods.base import Options
 from wsbert.events.results import EventMatch, EventResult
 from wsbert.events.text import MAX_CHARACTERS
 from wsbert.tables.cells import clean_text
 
-DTYPES = ("float32", "bfloat16", "float16")
 HEADLINES_AT_ONCE = 2000
 SCORES_AT_ONCE = 5_000_000
 

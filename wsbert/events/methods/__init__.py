@@ -9,6 +9,7 @@ from wsbert.errors import WsbertError
 if TYPE_CHECKING:
     from wsbert.events.methods.base import Method
 
+DTYPES = ("float32", "bfloat16", "float16")
 NAMES = tuple(found.name.replace("_", "-") for found in pkgutil.iter_modules(__path__) if found.name != "base")
 
 

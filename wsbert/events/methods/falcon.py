@@ -3,7 +3,7 @@
 SQLite's FTS5 stands in for Elasticsearch, and a walk up the stored edges for the SPARQL queries.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, groupby
 from pathlib import Path
 
@@ -11,20 +11,22 @@ from rapidfuzz.distance import Indel
 
 from wsbert.errors import WsbertError
 from wsbert.events import indexes
-from wsbert.events.catalogue import Catalogue
+from wsbert.events.catalogue import Catalogue, wikidata_fields
 from wsbert.events.graph import distances
 from wsbert.events.methods.base import Method, Options, Scores
 from wsbert.events.text import STOP_WORDS, spelling, words
+from wsbert.knowledge.wikidata import OCCURRENCE
 from wsbert.knowledge.wikidata_dump import INSTANCE, WikidataDump
 
 HITS = 20
 MIN_LIKENESS = 0.7  # between a surface form and a concept's name
 
 
-def build_index(dump: WikidataDump, roots: Iterable[str], path: Path | None = None, overwrite: bool = False) -> int:
-    """Index the subclasses of the roots, and their instances. Returns how many concepts there are."""
-    classes, count = dump.under(roots), 0
+def build_index(source: Path, roots: Sequence[str] = (), path: Path | None = None, overwrite: bool = False) -> int:
+    """Index a dump's subclasses of the roots, and their instances. Returns how many concepts there are."""
     with indexes.building("falcon", path, overwrite) as db:
+        dump, count = WikidataDump(source), 0
+        classes = dump.under(roots or [OCCURRENCE, *wikidata_fields().positions])
         db.execute("CREATE VIRTUAL TABLE names USING fts5(name, concept UNINDEXED, tokenize='porter unicode61')")
         db.execute("CREATE TABLE edges (child, parent, PRIMARY KEY (child, parent)) WITHOUT ROWID")
         for qid in dict.fromkeys(chain(classes, dump.children(classes, INSTANCE))):

@@ -1,1 +1,1 @@
-"""Rebuilds the files in `wsbert/events/data` that are not written text: `python -m wsbert.events.recipe DATA/events`."""
+"""Rebuilds the fitted and extracted files in `wsbert/events/data`: `python -m wsbert.events.recipe DATA/events`."""

@@ -1,4 +1,4 @@
-"""Rebuild the built-in catalogue and the weights, and print the out-of-fold figures as JSON."""
+"""Rebuild the built-in catalogue and the weights, and print their figures as JSON."""
 
 import argparse
 import json
@@ -7,16 +7,15 @@ from pathlib import Path
 
 from wsbert.events.catalogue import DATA
 from wsbert.events.ensemble import WEIGHTS
-from wsbert.events.mapper import DTYPES
+from wsbert.events.methods import DTYPES
 from wsbert.events.methods.base import Options
 from wsbert.events.recipe.facts import extract
 from wsbert.events.recipe.weights import rebuild
 
 parser = argparse.ArgumentParser(prog="python -m wsbert.events.recipe", description=__doc__)
-parser.add_argument("folder", type=Path, help="holds the Wikidata extracts and dev_model_labelled.jsonl")
+parser.add_argument("folder", type=Path, help="holds the Wikidata extracts, and the dev and unlabelled headlines")
 parser.add_argument("--dtype", choices=DTYPES, default="float32")
 args = parser.parse_args()
 
 extract(args.folder).save(DATA / "wikidata.json", overwrite=True)
-dev = list(map(json.loads, (args.folder / "dev_model_labelled.jsonl").read_bytes().splitlines()))
-sys.stdout.write(json.dumps(rebuild(dev, WEIGHTS, Options(dtype=args.dtype)), indent=2) + "\n")
+sys.stdout.write(json.dumps(rebuild(args.folder, WEIGHTS, Options(dtype=args.dtype)), indent=2) + "\n")

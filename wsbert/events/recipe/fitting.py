@@ -1,4 +1,4 @@
-"""The fits behind `default` and `fast`: two in closed form, and a few weights by maximum likelihood."""
+"""The fits behind `default` and `fast`: three linear scorers, and the few weights that join them."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -12,13 +12,15 @@ from wsbert.events.ensemble import Judge, Lexicon, Signals, mixed, softmax
 
 SHRINKAGE = 1.0  # added to the covariance's diagonal, in units of its mean
 RIDGE = 1.0
+LOGISTIC_C = 30.0  # the inverse strength of the logistic regression's penalty
+POWERS = np.arange(4, 40) / 20
 KEPT = 0.95  # the share of event headlines that must pass the threshold
 
 
 def lexicon_of(texts: Sequence[str]) -> Lexicon:
-    """The four-grams of these texts."""
+    """The four-grams that occur in more than one of these texts."""
     counts = Counter(gram for item in texts for gram in text.grams(item))
-    grams = sorted(counts)
+    grams = sorted(gram for gram, count in counts.items() if count > 1)
     frequencies = np.array([counts[gram] for gram in grams], np.float32)
     return Lexicon(grams, np.log((1 + len(texts)) / (1 + frequencies)) + 1)
 
@@ -41,16 +43,32 @@ def discriminant(vectors: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, 
     return weights, -0.5 * (means.T * weights).sum(0)
 
 
+def logistic(vectors: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Multinomial logistic regression, with the same arguments and results as `discriminant`."""
+    scale = 10  # Unit vectors have small entries; the optimiser needs fewer steps on larger ones.
+    inputs, wanted = (
+        torch.tensor(np.column_stack([vectors * scale, np.ones_like(vectors[:, 0])])),
+        torch.tensor(targets),
+    )
+
+    def loss(weights: torch.Tensor) -> torch.Tensor:
+        penalty = (scale * weights[:-1]).square().sum() / (2 * LOGISTIC_C)
+        return (penalty - ((inputs @ weights).log_softmax(1) * wanted).sum()) / len(inputs)
+
+    weights = minimise(loss, inputs.shape[1], targets.shape[1])
+    return weights[:-1] * scale, weights[-1]
+
+
 def ridge(table: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Ridge regression, solved over the rows because they are fewer than the columns."""
     kernel = table @ table.T + RIDGE * np.eye(len(table), dtype=np.float32)
     return table.T @ np.linalg.solve(kernel, targets / targets.sum(1, keepdims=True))
 
 
-def minimise(loss: Callable[[torch.Tensor], torch.Tensor], size: int) -> list[float]:
+def minimise(loss: Callable[[torch.Tensor], torch.Tensor], *shape: int) -> np.ndarray:
     """The weights with the least loss, lightly pulled toward zero."""
-    weights = torch.zeros(size, requires_grad=True)
-    optimiser = torch.optim.LBFGS([weights], max_iter=100, line_search_fn="strong_wolfe")
+    weights = torch.zeros(shape, requires_grad=True)
+    optimiser = torch.optim.LBFGS([weights], max_iter=60, history_size=10, line_search_fn="strong_wolfe")
 
     def step() -> torch.Tensor:
         optimiser.zero_grad()
@@ -59,7 +77,7 @@ def minimise(loss: Callable[[torch.Tensor], torch.Tensor], size: int) -> list[fl
         return value
 
     optimiser.step(step)
-    return weights.tolist()
+    return weights.detach().numpy()
 
 
 @dataclass(frozen=True)
@@ -80,23 +98,29 @@ class Task:
         return logits[:, : self.gold.shape[1]], self.evidence(logits)
 
 
-def fit_judge(tasks: Sequence[Task], rows: np.ndarray) -> Judge:
-    """Fit a judge on these rows of every task."""
+def fit_judge(tasks: Sequence[Task], rows: np.ndarray, gate: Sequence[float] | None = None) -> Judge:
+    """Fit a judge on these rows of every task. A given `gate` is kept as it is."""
     mix = _fit_mix(tasks, rows)
     logits, evidence = zip(*(task.inputs(mix) for task in tasks), strict=True)
     is_event = np.concatenate([task.gold[rows].any(1) for task in tasks])
     inputs = np.vstack([part[rows] for part in evidence])
-    padded = torch.tensor(np.column_stack([inputs, np.ones(len(inputs))])).float()
-    truth = torch.tensor(is_event).float()
-    gate = minimise(lambda w: torch.nn.functional.binary_cross_entropy_with_logits(padded @ w, truth), padded.shape[1])
-    p_event = (padded @ torch.tensor(gate)).sigmoid().numpy().astype(float)
+    padded = np.column_stack([inputs, np.ones(len(inputs))]).astype(np.float32)
+    gate = gate or _fit_gate(torch.tensor(padded), torch.tensor(is_event).float())
+    p_event = torch.tensor(padded @ np.array(gate)).sigmoid().numpy()
 
-    share = np.concatenate([softmax(part[rows]).max(1) for part in logits])
-    right = np.concatenate([t.gold[rows, part[rows].argmax(1)] for t, part in zip(tasks, logits, strict=True)])
-    powers = np.arange(0.2, 2, 0.05)
-    errors = [np.square(p_event * share**power - right).mean() for power in powers]
-    threshold = min(0.5, float(np.quantile(p_event[is_event], 1 - KEPT)))
-    return Judge(mix, gate, round(float(powers[np.argmin(errors)]), 2), threshold)
+    ranks = [np.argsort(-part[rows])[:, :2] for part in logits]
+    shares = np.vstack(
+        [np.take_along_axis(softmax(part[rows]), top, 1) for part, top in zip(logits, ranks, strict=True)]
+    )
+    right = np.vstack([np.take_along_axis(task.gold[rows], top, 1) for task, top in zip(tasks, ranks, strict=True)])
+    errors = [np.square(p_event[:, None] * shares**power - right).mean(0) for power in POWERS]
+    powers = np.maximum.accumulate(POWERS[np.argmin(errors, 0)]).tolist()  # The runner-up never overtakes.
+    return Judge(mix, gate, powers, min(0.5, float(np.quantile(p_event[is_event], 1 - KEPT))))
+
+
+def _fit_gate(inputs: torch.Tensor, is_event: torch.Tensor) -> list[float]:
+    cross_entropy = torch.nn.functional.binary_cross_entropy_with_logits
+    return minimise(lambda gate: cross_entropy(inputs @ gate, is_event), inputs.shape[1]).tolist()
 
 
 def _fit_mix(tasks: Sequence[Task], rows: np.ndarray) -> list[float]:
@@ -114,4 +138,4 @@ def _fit_mix(tasks: Sequence[Task], rows: np.ndarray) -> list[float]:
         ]
         return torch.stack(parts).mean()
 
-    return minimise(loss, len(tasks[0].signals))
+    return minimise(loss, len(tasks[0].signals)).tolist()

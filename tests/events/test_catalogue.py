@@ -1,0 +1,131 @@
+"""The built-in classes, users' tables, and saved catalogues."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors import safe_open
+
+from wsbert.errors import WsbertError
+from wsbert.events import Catalogue, EventClass
+from wsbert.events.catalogue import builtin, other_news, wikidata_fields, written_fingerprint
+from wsbert.events.class_lists import open_catalogue
+from wsbert.events.ensemble import WEIGHTS
+from wsbert.events.recipe.facts import extract
+from wsbert.events.recipe.labelled import dev_headlines, labelled_lines
+from wsbert.events.text import spelling
+from wsbert.tables import write_records
+
+STORED = Path(__file__).parents[1] / "stored"
+
+
+def labels(classes):
+    return [item.label for item in classes]
+
+
+def table(tmp_path, text, name="classes.csv"):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    return open_catalogue(tmp_path / name)
+
+
+def test_all_64_classes_have_the_same_amount_of_written_text():
+    assert len(builtin().classes) == 64
+    assert {len(item.examples) for item in builtin().classes} == {24}
+    assert all(item.definition and item.url for item in builtin().classes)
+    assert not any(item.definition or item.examples for item in open_catalogue("wikidata").classes)
+
+
+def test_the_weights_were_fitted_on_the_text_that_ships():
+    with safe_open(WEIGHTS, "numpy") as file:
+        assert file.metadata()["written"] == written_fingerprint(), "run python -m wsbert.events.recipe"
+
+
+def test_the_recipe_gives_the_shipped_facts(shared):
+    assert extract(shared / "events") == wikidata_fields()
+
+
+def test_nothing_fitted_on_is_a_headline_that_is_scored(shared):
+    folder = shared / "events"
+    fitted = [text for kind in builtin().classes + other_news() for text in kind.examples]
+    fitted += labelled_lines(folder, "train").headlines
+    scored = [*json.loads((folder / "news_event_identication_dataset.json").read_bytes())]
+    scored += dev_headlines(folder).headlines + labelled_lines(folder, "check").headlines
+    assert len(set(map(spelling, fitted)) & set(map(spelling, scored))) == 0
+
+
+def test_explaining_an_earthquake():
+    explanation = builtin().explain("Q7944")
+    ancestors = labels(explanation.ancestors)
+    assert ancestors.index("natural disaster") < ancestors.index("disaster")
+    assert "tsunami" in labels(explanation.effects)
+    assert "earthquake" in labels(builtin().explain("Q8070").causes)
+
+
+@given(st.lists(st.lists(st.sampled_from("abcdef"), max_size=3), min_size=6, max_size=6))
+def test_ancestors_are_closed_and_never_the_class_itself(parents):
+    catalogue = Catalogue(tuple(EventClass(n, n, parents=tuple(p)) for n, p in zip("abcdef", parents, strict=True)))
+    for item in catalogue.classes:
+        above = catalogue.ancestors(item.id)
+        assert item.id not in above
+        assert all(above[parent] == 1 for parent in item.parents if parent != item.id)
+        assert all(set(catalogue.ancestors(other)) <= {*above, item.id} for other in above)
+
+
+def test_a_codebook(tmp_path):
+    catalogue = table(
+        tmp_path,
+        'Code,Label,Definition,Synonyms,Parent\n01,Battle,Two sides fight,"clash; firefight, duel",Violence\n'
+        "02,Siege,,,battle\n03,NA,,,01\n03,NA,,,01\n,,,,\n",
+    )
+    assert catalogue.classes == (
+        EventClass("01", "Battle", "Two sides fight", ("clash", "firefight", "duel"), ("Violence",)),
+        EventClass("02", "Siege", parents=("01",)),
+        EventClass("03", "NA", parents=("01",)),
+    )
+    assert labels(catalogue.explain("02").ancestors) == ["Battle", "Violence"]
+    assert catalogue.classes[0].url == ""
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl", "json", "parquet"])
+def test_every_format_gives_the_same_classes(tmp_path, suffix):
+    rows = [{"label": "coup d'état", "aliases": ["putsch", "coup, military"]}, {"label": "riot", "aliases": []}]
+    write_records(tmp_path / f"classes.{suffix}", rows)
+    assert open_catalogue(tmp_path / f"classes.{suffix}").classes == (
+        EventClass("coup d'état", "coup d'état", aliases=("putsch", "coup, military")),
+        EventClass("riot", "riot"),
+    )
+
+
+def test_a_label_per_line(tmp_path):
+    assert labels(table(tmp_path, "strike\nproduct recall\n", "classes.txt").classes) == ["strike", "product recall"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,label\n1,a\n1,b\n", "2 event classes have the id '1'"),
+        ("id,label\n1,a\n2,\n", "row 2 has no label"),
+        ("id,label,parent\n1,a,\n2,a,\n3,b,a\n", "several classes have the label 'a'"),
+        ("label\nQ7944\n", "wsbert classes Q7944"),
+        ("id,label\n", "no event classes|no rows"),
+    ],
+)
+def test_faulty_tables(tmp_path, text, message):
+    with pytest.raises(WsbertError, match=message):
+        table(tmp_path, text)
+
+
+def test_a_saved_catalogue_is_read_back(tmp_path):
+    builtin().save(tmp_path / "saved.json")
+    assert open_catalogue(str(tmp_path / "saved.json")) == builtin()
+
+
+def test_the_stored_catalogue_opens_and_a_later_format_does_not(tmp_path):
+    stored = STORED / "catalogue-1.json"
+    assert labels(open_catalogue(stored).explain("Q7944").effects) == ["tsunami"]
+    with pytest.raises(WsbertError, match="Upgrade"):
+        table(tmp_path, stored.read_text().replace('"format": 1', '"format": 2'), "later.json")
+    with pytest.raises(WsbertError, match="not a catalogue"):
+        table(tmp_path, stored.read_text()[:80], "cut.json")

@@ -1,0 +1,132 @@
+"""The mapper and the ensemble, with stand-in encoders."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from wsbert import EventMapper, WsbertError
+from wsbert.events import EventClass, encoders
+from wsbert.events.ensemble import mixed
+from wsbert.events.methods.base import Options
+from wsbert.events.recipe.fitting import Task, discriminant, fit_judge, logistic, ridge
+from wsbert.storage import cache_dir
+
+CLASSES = [
+    EventClass("Q1", "harvest festival", "villagers celebrate the harvest"),
+    EventClass("b", "product recall", aliases=("pulled from shelves",)),
+    EventClass("c", "labour strike", examples=("Dockers walk out",)),
+]
+
+
+@pytest.mark.parametrize("method", ["default", "fast", "nearest"])
+def test_own_classes_need_no_training(embedded, method):
+    results = EventMapper(method, CLASSES).predict(["Villagers hold harvest festival", "Labour strike"], 2, False)
+    assert [(result.best.id, result.best.url) for result in results] == [
+        ("Q1", "https://www.wikidata.org/wiki/Q1"),
+        ("c", ""),
+    ]
+
+
+def test_aliases_and_examples_count(embedded):
+    results = EventMapper("fast", CLASSES).predict(["Toys pulled from shelves", "Dockers walk out"], abstain=False)
+    assert [result.best.id for result in results] == ["b", "c"]
+
+
+def test_classes_are_embedded_once_and_again_when_they_change(embedded):
+    first = EventMapper("fast", CLASSES).predict("Dockers strike again", abstain=False)
+    embedded.clear()
+    assert EventMapper("fast", CLASSES).predict("Dockers strike again", abstain=False) == first
+    assert embedded == ["Dockers strike again"]
+    EventMapper("fast", [*CLASSES[:2], EventClass("c", "lockout")])
+    assert "lockout" in embedded
+
+
+def test_the_builtin_classes_are_never_embedded(embedded):
+    EventMapper().predict(["Same  headline twice", "Same headline\ntwice"])
+    assert embedded == ["Same headline twice"]
+
+
+def test_stored_class_vectors_are_read_and_damaged_ones_rebuilt(embedded):
+    first = EventMapper("fast", CLASSES).method.own.vectors
+    [path] = cache_dir().glob("event-classes/*.safetensors")
+    shutil.copy(Path(__file__).parents[1] / "stored" / "class-vectors-1.safetensors", path)
+    assert np.array_equal(EventMapper("fast", CLASSES).method.own.vectors, np.eye(3, 384))
+    path.write_bytes(b"cut")
+    assert np.array_equal(EventMapper("fast", CLASSES).method.own.vectors, first)
+
+
+def test_one_word_is_never_a_confident_class(embedded):
+    mapper = EventMapper("fast", CLASSES)
+    assert mapper.predict("Strike!")[0].matches == ()
+    [forced] = mapper.predict("Strike!", abstain=False)
+    assert forced.best.id == "c"
+    assert forced.best.score <= 0.05
+
+
+@pytest.mark.parametrize("classes", [None, CLASSES, CLASSES[:1]])
+def test_any_text_gets_sorted_probabilities_whatever_its_batch(embedded, classes):
+    mapper = EventMapper("fast", classes)
+
+    @settings(suppress_health_check=list(HealthCheck), max_examples=20)
+    @given(st.lists(st.text(min_size=1).filter(lambda text: not mapper.check(text)), max_size=4), st.integers(1, 70))
+    def check(headlines, top_k):
+        results = mapper.predict(headlines, top_k, abstain=False)
+        assert [result.headline for result in results] == headlines
+        for result in results:
+            scores = [match.score for match in result.matches]
+            assert len(scores) == min(top_k, len(mapper.catalogue.classes))
+            assert scores == sorted(scores, reverse=True)
+            assert 0 < scores[0] <= result.p_event + 1e-6 <= 1 + 1e-6
+            assert mapper.predict([result.headline], 1, False)[0].best.score == pytest.approx(scores[0], abs=1e-4)
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: EventMapper("best"), "Choose from: default"),
+        (lambda: EventMapper("fuzzy", model="gpt2"), "takes no model"),
+        (lambda: EventMapper("fuzzy", []), "no event classes"),
+        (lambda: EventMapper("fuzzy", ["a", " "]), "no label"),
+        (lambda: EventMapper("fuzzy", dtype="int4"), "no dtype"),
+        (lambda: EventMapper("falcon", ["riot"]), "must be QIDs"),
+        (lambda: EventMapper("fuzzy").predict(["A riot", " "]), "Headline 2 is empty"),
+        (lambda: EventMapper("fuzzy").predict([float("nan")]), "not text"),
+        (lambda: EventMapper("fuzzy").predict(["A riot"], top_k=0), "at least one"),
+        (lambda: EventMapper("fuzzy").explain("riot"), "No class has the id"),
+    ],
+)
+def test_mistakes_are_named(call, message):
+    with pytest.raises(WsbertError, match=message):
+        call()
+
+
+def test_padding_does_not_change_a_vector(monkeypatch, request):
+    monkeypatch.setitem(encoders.SETS, "tiny", (request.getfixturevalue("encoders")["bert"],))
+    tiny, texts = encoders.Encoders("tiny", Options()), ["tea", "we love the rain " * 200, "good news"]
+    assert np.allclose(tiny.embed(texts), np.vstack([tiny.embed([text]) for text in texts]), atol=1e-5)
+
+
+def test_each_fit_separates_separate_clouds():
+    random, truth = np.random.default_rng(0), np.arange(90) % 3
+    vectors = (np.eye(3, 8)[truth] + 0.1 * random.standard_normal((90, 8))).astype(np.float32)
+    targets = np.eye(3, dtype=np.float32)[truth]
+    for weights, offset in (discriminant(vectors, targets), logistic(vectors, targets), (ridge(vectors, targets), 0)):
+        assert ((vectors @ weights + offset).argmax(1) == truth).all()
+
+
+def test_a_judge_learns_which_scorer_to_trust_and_when_to_abstain():
+    random = np.random.default_rng(0)
+    gold = np.eye(4, dtype=bool)[np.arange(400) % 4][:, :3]
+    signals = [gold + 0.3 * random.standard_normal(gold.shape), random.standard_normal(gold.shape)]
+    task = Task(signals, gold, lambda logits: logits.max(1, keepdims=True))
+    judge = fit_judge([task], np.arange(400))
+    assert judge.mix[0] > 10 * abs(judge.mix[1])
+    kept = judge.scores(mixed(signals, judge.mix), task.inputs(judge.mix)[1]).p_event >= judge.threshold
+    assert kept[gold.any(1)].mean() >= 0.9
+    assert kept[~gold.any(1)].mean() < 0.3

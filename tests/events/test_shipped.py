@@ -1,0 +1,50 @@
+"""The shipped weights with the real encoders."""
+
+from pathlib import Path
+
+import pytest
+
+from dataset_scripts.headlines import read_rows
+from wsbert import EventMapper
+
+pytestmark = pytest.mark.slow
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+HEADLINES = (EXAMPLES / "headlines.txt").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.fixture(scope="module", params=["default", "fast"])
+def mapper(request):
+    return EventMapper(request.param)
+
+
+def test_the_example_headlines(mapper):
+    found = [result.best and result.best.label for result in mapper.predict(HEADLINES)]
+    assert found[0] == "earthquake"
+    assert found[1] in ("protest", "demonstration")
+    expected = ["cyberattack", "transport accident", "coup d'état", "flood", "disease outbreak", "fraud", "death"]
+    assert found[2:] == [*expected, None, None, None]
+
+
+def test_case_and_batch_do_not_matter(mapper):
+    scores = [result.best.score for result in mapper.predict(HEADLINES, abstain=False)]
+    alone = [mapper.predict(headline.upper(), abstain=False)[0].best.score for headline in HEADLINES]
+    assert alone == pytest.approx(scores, abs=1e-3)
+
+
+def test_text_that_reports_nothing_gets_no_class(mapper):
+    texts = ["Fire", "hello there", "xq zzv 0x1F", "...", "Kittens are adorable", "Striker on fire as City win again"]
+    assert [result.headline for result in mapper.predict(texts) if result.best] == []
+
+
+def test_a_codebook(mapper):
+    headlines = ["Army and guerrillas fight for a bridge", "Nurses march for better pay", HEADLINES[4], HEADLINES[-2]]
+    results = EventMapper(mapper.name, EXAMPLES / "codebook.csv").predict(headlines)
+    assert [result.best and result.best.id for result in results] == ["BAT", "PRO", "POW", None]
+
+
+def test_the_benchmark_score_holds(mapper, shared):
+    rows = read_rows(shared / "events")
+    results = mapper.predict([row["headline"] for row in rows], abstain=False)
+    correct = sum(result.best.id in row["event_ids"] for result, row in zip(results, rows, strict=True))
+    assert correct >= {"default": 88, "fast": 75}[mapper.name]
