@@ -33,8 +33,12 @@ def test_case_and_batch_do_not_matter(mapper):
 
 
 def test_text_that_reports_nothing_gets_no_class(mapper):
-    texts = ["Fire", "hello there", "xq zzv 0x1F", "...", "Kittens are adorable", "Striker on fire as City win again"]
+    texts = ["Fire", "hello there", "xq zzv 0x1F", "...", "Kittens are adorable"]
     assert [result.headline for result in mapper.predict(texts) if result.best] == []
+
+
+def test_the_default_sees_through_a_figure_of_speech():
+    assert EventMapper().predict("Striker on fire as City win again")[0].best is None
 
 
 def test_a_codebook(mapper):

@@ -9,14 +9,15 @@ from wsbert.events.text import spelling
 class Mapping(llm.Mapping):
     """Gives one class, unless the model writes nothing. Its score is the model's confidence."""
 
-    cue = "type"
+    cue = "Which type of event does this headline report?\ntype"
 
     def preamble(self) -> str:
         labels = ", ".join(item.label for item in self.catalogue.classes)
-        return f"types: {labels}\n\nPick the type of event that each news headline reports."
+        return f"types: {labels}"
 
     def match(self, answer: str) -> int | None:
         if (column := self.named(answer)) is not None or not spelling(answer):
             return column
+        answer = answer.partition(", ")[0]  # A small model may go on to copy the list.
         labels = [item.label for item in self.catalogue.classes]
         return process.extract(answer, labels, scorer=fuzz.WRatio, processor=spelling, limit=1)[0][2]
