@@ -17,6 +17,7 @@ from wsbert.events import EventClass, EventMapper
 from wsbert.events.catalogue import builtin
 from wsbert.events.methods.zstc import MODEL
 from wsbert.events.pretrained import REVISIONS
+from wsbert.events.recipe.labelled import story_summaries
 
 
 def rate(predict: Callable[[list[str]], object], headlines: list[str]) -> float:
@@ -63,10 +64,12 @@ def scale(data: Path, methods: Sequence[str], size: int) -> None:
 
 def categories(data: Path, methods: Sequence[str], size: int) -> None:
     """Wikipedia's Current Events summaries under their editors' ten headings, given as labels alone."""
-    groups = defaultdict(list)
-    with gzip.open(data / "wikipedia" / "current_events.jsonl.gz") as lines:
+    groups, path = defaultdict(list), data / "wikipedia" / "current_events.jsonl.gz"
+    fitted = tuple(story_summaries(path).headlines)
+    with gzip.open(path) as lines:
         for row in map(json.loads, lines):
-            groups[row["category"]].append(row["text"])
+            if not row["text"].startswith(fitted):
+                groups[row["category"]].append(row["text"])
     labels = [label for label, texts in groups.items() if len(texts) > 100]
     rows = [(text, label) for label in labels for text in random.Random(1).sample(groups[label], size // len(labels))]
     for method in methods:

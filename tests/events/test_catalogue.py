@@ -98,6 +98,14 @@ def test_every_format_gives_the_same_classes(tmp_path, suffix):
     )
 
 
+def test_another_heading_for_the_label(tmp_path):
+    assert table(tmp_path, "Event Type,Description\nstrike,Work stops\n").classes[0].label == "strike"
+
+
+def test_the_papers_list_of_candidates(tmp_path):
+    assert table(tmp_path, '{"Q198": "war"}', "candidates.json").classes == (EventClass("Q198", "war"),)
+
+
 def test_a_label_per_line(tmp_path):
     assert labels(table(tmp_path, "strike\nproduct recall\n", "classes.txt").classes) == ["strike", "product recall"]
 
@@ -108,6 +116,7 @@ def test_a_label_per_line(tmp_path):
         ("id,label\n1,a\n1,b\n", "2 event classes have the id '1'"),
         ("id,label\n1,a\n2,\n", "row 2 has no label"),
         ("id,label,parent\n1,a,\n2,a,\n3,b,a\n", "several classes have the label 'a'"),
+        ("what,description\na,b\n", "Give exactly one the heading label"),
         ("label\nQ7944\n", "wsbert classes Q7944"),
         ("id,label\n", "no event classes|no rows"),
     ],

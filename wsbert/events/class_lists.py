@@ -3,12 +3,13 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wsbert.errors import WsbertError
+from wsbert.evaluation.paper_format import read_predictions
 from wsbert.events.catalogue import Catalogue, EventClass, builtin, wikidata_fields
 from wsbert.events.text import spelling
 from wsbert.tables import read_records
@@ -26,6 +27,7 @@ HEADINGS = {
     "parent": ("parent", "parents", "parent_id"),
     "examples": ("examples", "example"),
 }
+LABEL_HEADINGS = ("name", "class", "event_type", "category")  # for a table without `label`
 MAX_LEAD = 500
 
 logger = logging.getLogger(__name__)
@@ -40,25 +42,27 @@ def open_catalogue(
     if classes is None or (isinstance(classes, str) and classes == "wikidata"):
         return builtin() if classes is None else wikidata_fields()
     if isinstance(classes, str | Path):
-        return Catalogue.load(classes) if _is_saved(Path(classes)) else from_table(classes, encoding)
+        return _from_file(Path(classes), encoding)
     items = tuple(item if isinstance(item, EventClass) else EventClass(item, item) for item in classes)
     if not all(isinstance(item.label, str) and item.label.strip() for item in items):
         raise WsbertError("An event class has no label. Give each one a label.")
     return Catalogue(items)
 
 
-def _is_saved(path: Path) -> bool:
-    if path.suffix.lower() != ".json" or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"(format|causal)"\s*:', file.read(100)))
+def _from_file(path: Path, encoding: str | None) -> Catalogue:
+    """A saved catalogue, the paper's JSON object from QIDs to labels, or a table."""
+    start = path.read_bytes()[:100] if path.suffix.lower() == ".json" and path.is_file() else b""
+    if re.match(rb'\W*\{\s*"(format|causal)"\s*:', start):
+        return Catalogue.load(path)
+    if re.match(rb'\W*\{\s*"Q\d+"\s*:', start):
+        return open_catalogue(EventClass(qid, label) for qid, label in read_predictions(path).items())
+    return from_table(path, encoding)
 
 
 def from_table(path: str | Path, encoding: str | None = None) -> Catalogue:
     """A row per class. A parent is another row's id or label, or else the name of a group that is no candidate."""
-    roles = dict.fromkeys(heading for headings in HEADINGS.values() for heading in headings)
     classes = []
-    for number, record in enumerate(read_records(path, roles, ["label"], encoding=encoding), 1):
+    for number, record in enumerate(_records(path, encoding), 1):
         cells = {field: next(filter(None, map(record.get, names)), "") for field, names in HEADINGS.items()}
         label = " ".join(cells["label"].split())
         if not label and any(cells.values()):
@@ -70,6 +74,21 @@ def from_table(path: str | Path, encoding: str | None = None) -> Catalogue:
             fields = (cells["id"].strip() or label, label, " ".join(cells["description"].split()), aliases, parents)
             classes.append(EventClass(*fields, examples=_listed(cells["examples"], "|\n")))
     return _linked(list(dict.fromkeys(classes)), path)
+
+
+def _records(path: str | Path, encoding: str | None) -> Iterator[dict[str, str]]:
+    roles = dict.fromkeys(heading for headings in HEADINGS.values() for heading in headings)
+    failures = []
+    for heading in (None, *LABEL_HEADINGS):
+        try:
+            return read_records(path, roles | {"label": heading}, ["label"], encoding=encoding)
+        except WsbertError as error:
+            failures.append(error)
+            if "has no label column" not in str(failures[0]):
+                break
+    # The reader's remedies name the options of --input.
+    message = re.sub(r"(Name one|Choose) with --(\S+)-column", r"Give exactly one the heading \2", str(failures[0]))
+    raise WsbertError(message.replace("--encoding", "--classes-encoding")) from failures[0]
 
 
 def _listed(cell: str, separators: str) -> tuple[str, ...]:

@@ -20,11 +20,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", type=Path, metavar="FILE.json", help="the catalogue, for `events --classes`")
     parser.add_argument("--overwrite", action="store_true", help="replace the output if it exists")
     parser.add_argument("--classes", metavar="FILE", help="the catalogue or table to list (default: the paper's 64)")
+    parser.add_argument("--classes-encoding", metavar="ENCODING", help="of that table (default: UTF-8)")
 
 
 def run(args: argparse.Namespace) -> None:
     if not (args.qids or args.qid_file or args.root or args.output):
-        _list(args.classes)
+        _list(args.classes, args.classes_encoding)
         return
     if not (args.qids or args.qid_file or args.root) or not args.output or args.output.suffix.lower() != ".json":
         raise WsbertError("To build a catalogue, give QIDs, --from or --root, and an --output that ends in .json.")
@@ -34,11 +35,11 @@ def run(args: argparse.Namespace) -> None:
     build_classes(selection, args.output, args.dump, args.knowledge, args.overwrite)
 
 
-def _list(classes: str | None) -> None:
+def _list(classes: str | None, encoding: str | None) -> None:
     from wsbert.events.class_lists import open_catalogue
     from wsbert.tables import print_records
 
     print_records(
         {"id": item.id, "label": item.label, "description": item.definition or item.description}
-        for item in open_catalogue(classes).classes
+        for item in open_catalogue(classes, encoding).classes
     )

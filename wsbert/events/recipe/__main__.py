@@ -13,7 +13,7 @@ from wsbert.events.recipe.facts import extract
 from wsbert.events.recipe.weights import rebuild
 
 parser = argparse.ArgumentParser(prog="python -m wsbert.events.recipe", description=__doc__)
-parser.add_argument("folder", type=Path, help="holds the Wikidata extracts, and the dev and unlabelled headlines")
+parser.add_argument("folder", type=Path, help="DATA/events, beside DATA/wikipedia")
 parser.add_argument("--dtype", choices=DTYPES, default="float32")
 args = parser.parse_args()
 

@@ -1,9 +1,12 @@
 """The labelled data of the recipe. Every label in it was given by a model."""
 
+import gzip
 import hashlib
 import json
+import random
+import re
 import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +15,8 @@ import numpy as np
 
 from wsbert.errors import WsbertError
 from wsbert.events.catalogue import EventClass, builtin, wikidata_fields
+
+PER_STORY, PER_CLASS, MAX_SUMMARY = 8, 100, 220
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,22 @@ def labelled_lines(folder: Path, part: str) -> Labelled:
     for label, numbers in stored[part].items():
         for number in numbers:
             classes[lines[number - 1]].append(label)
+    return Labelled.of(classes)
+
+
+def story_summaries(path: Path) -> Labelled:
+    """Wikipedia's Current Events summaries, each with the class of the story that its editors filed it under."""
+    rules = tomllib.loads(Path(__file__).with_name("stories.toml").read_text(encoding="utf-8"))
+    with gzip.open(path) as lines:
+        rows = [row for row in map(json.loads, lines) if row["topics"]]
+    random.Random(0).shuffle(rows)
+    classes, taken = {}, Counter[str]()
+    for row in rows:
+        story, sentence = row["topics"][-1], re.split(r"(?<=[a-z]{3}\.) (?=[A-Z])", row["text"])[0]
+        labels = next((labels for pattern, labels in rules.items() if re.search(pattern, story, re.IGNORECASE)), "?")
+        if labels != "?" and len(sentence) <= MAX_SUMMARY and taken[story] < PER_STORY and taken[labels] < PER_CLASS:
+            taken.update([story, labels])
+            classes[sentence.removesuffix(".")] = labels.split(", ")
     return Labelled.of(classes)
 
 

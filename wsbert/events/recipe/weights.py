@@ -17,11 +17,19 @@ from wsbert.events.ensemble import FORMAT, Judge, Kinds, OwnClasses, builtin_evi
 from wsbert.events.methods.base import Options
 from wsbert.events.methods.default import texts_of
 from wsbert.events.recipe.fitting import Task, discriminant, fit_judge, lexicon_of, logistic, ridge, spelled
-from wsbert.events.recipe.labelled import ClassList, Labelled, class_lists, dev_headlines, labelled_lines
+from wsbert.events.recipe.labelled import (
+    ClassList,
+    Labelled,
+    class_lists,
+    dev_headlines,
+    labelled_lines,
+    story_summaries,
+)
 from wsbert.storage import staged
 
 FOLDS = 5
-DEV_WEIGHT = 2.0  # of a dev headline, against any other
+DEV_WEIGHT = 2.0  # of a dev headline, against a written one
+STORY_WEIGHT = 0.5  # of a summary, whose class is only that of its story
 TEMPERATURE = 0.15  # of the first discriminant, which shares out a headline that has several right kinds
 # The dev set has few borderline headlines, so a gate fitted on it for the built-in classes is too sure of itself.
 PLAIN_ODDS = (1.0, 0.0)
@@ -33,12 +41,13 @@ class Fit:
     def __init__(self, folder: Path, options: Options) -> None:
         self.kinds, self.lists = builtin().classes + other_news(), list(class_lists())
         self.dev, self.check, train = dev_headlines(folder), *(labelled_lines(folder, p) for p in ("check", "train"))
+        stories = story_summaries(folder.parent / "wikipedia" / "current_events.jsonl.gz")
         self.rows = np.arange(len(self.dev.headlines))
         self.folds = [(self.rows[self.rows % FOLDS != fold], self.rows[fold::FOLDS]) for fold in range(FOLDS)]
         groups = [[*described(kind, kind.definition), *kind.examples] for kind in self.kinds]
         self.written = [text for group in groups for text in group]
         self.labels = np.repeat(np.eye(len(groups), dtype=np.float32), list(map(len, groups)), axis=0)
-        self.training = self.written + train.headlines
+        self.training = self.written + train.headlines + stories.headlines
 
         own = (text for item in self.lists for entry in item.classes for text in texts_of(entry))
         texts = list(dict.fromkeys([*self.training, *self.dev.headlines, *self.check.headlines, *own]))
@@ -50,7 +59,8 @@ class Fit:
             for method, names in SETS.items()
         }
 
-        self.targets, self.dev_targets = np.vstack([self.labels, self.shares(train)]), self.shares(self.dev)
+        self.targets = np.vstack([self.labels, self.shares(train), STORY_WEIGHT * self.shares(stories)])
+        self.dev_targets = self.shares(self.dev)
         self.lexicon = lexicon_of(self.training)
         self.spellings: dict[bytes, np.ndarray] = {}
 
@@ -141,7 +151,7 @@ def measure(task: Task, judged: Sequence[tuple[Judge, Any]]) -> dict[str, float]
 
 def rebuild(folder: Path, path: Path, options: Options) -> dict[str, Any]:
     """Write the weights of both methods, and return their figures."""
-    fit, figures, tensors = Fit(folder, options), {}, {}
+    fit, figures, tensors = Fit(folder, options), {}, dict[str, np.ndarray]()
     about = {"format": str(FORMAT), "written": written_fingerprint(), "grams": "|".join(fit.lexicon.grams)}
     for method in SETS:
         arrays, judges, figures[method] = fit.method(method)
