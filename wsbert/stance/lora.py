@@ -18,7 +18,11 @@ class LoraLinear(nn.Module):
 
 
 def add_lora(module: nn.Module, rank: int) -> None:
-    """Freeze `module`, and give each of its linear layers a trainable update."""
+    """Freeze `module`, and give each of its linear layers a trainable update, unless they have theirs."""
+    if any(isinstance(child, LoraLinear) for child in module.modules()):
+        for name, weight in module.named_parameters():
+            weight.requires_grad_(name.endswith((".down", ".up")))
+        return
     module.requires_grad_(False)
     for name, child in list(module.named_modules()):
         if isinstance(child, nn.Linear):

@@ -60,8 +60,9 @@ def _quantize(graph: Any) -> None:
     the rest of its batch, and an outlier spoils only its own block.
     """
     products = [node for node in graph.graph.node if node.op_type == "MatMul"]
+    aliases = {node.output[0]: node.input[0] for node in graph.graph.node if node.op_type == "Identity"}
     for tensor in list(graph.graph.initializer):
-        users = [node for node in products if node.input[1] == tensor.name]
+        users = [node for node in products if aliases.get(node.input[1], node.input[1]) == tensor.name]
         if not users or len(tensor.dims) != 2 or tensor.dims[0] % 32:
             continue
         (depth, width), name = tensor.dims, tensor.name
@@ -72,7 +73,7 @@ def _quantize(graph: Any) -> None:
         graph.graph.initializer.append(numpy_helper.from_array(scales[:, :, 0], f"{name}_scales"))
         options = {"K": depth, "N": width, "bits": 8, "block_size": block, "accuracy_level": 4}
         for node in users:
-            inputs = [*node.input, f"{name}_scales"]
+            inputs = [node.input[0], name, f"{name}_scales"]
             node.CopyFrom(helper.make_node("MatMulNBits", inputs, node.output, domain="com.microsoft", **options))
     graph.opset_import.append(helper.make_opsetid("com.microsoft", 1))
 

@@ -53,7 +53,7 @@ _QUERY = Recipe(
     NLI_DEBERTA,
     knowledge=None,
     max_knowledge_length=64,
-    joint_layers=6,
+    joint_layers=3,
     lora_rank=16,
     learning_rate=4e-4,
     head_learning_rate=1e-3,

@@ -92,3 +92,18 @@ DEFINING_REVERSED = _frames("""
 {name} is an advocacy group that opposes {}. | Introduced last spring, {name} would abolish {}.
 {name}: a scheme to cut back {}. | {name} is a ballot measure that would prohibit {}.
 """)
+
+# Parts of further definitions: "{name} is a KIND that VERB topic TAIL".
+KINDS = _frames("""
+bill | law | policy | plan | campaign | movement | pressure group | charity | referendum question | treaty | programme
+regulation | political party | slogan | petition | reform | initiative | federal rule | court ruling | strategy
+""")
+BACKING = _frames("""
+promotes | supports | expands | protects | funds | legalises | introduces | calls for | campaigns for | encourages
+subsidises | makes room for | would allow | would increase | aims to strengthen | defends | speeds up | celebrates
+""")
+BLOCKING = _frames("""
+bans | opposes | abolishes | restricts | outlaws | phases out | cuts funding for | campaigns against | discourages
+would end | would forbid | aims to reduce | shuts down | repeals | criminalises | fights | blocks | does away with
+""")
+TAILS = ("", "", " in the United States", " nationwide", " in several states", ", adopted in 2016", " by 2030")

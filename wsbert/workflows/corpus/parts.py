@@ -133,6 +133,18 @@ def framed_part(topics: list[str], rng: Random, count: int = 2600) -> Iterator[T
             yield text, _typed(other, rng), "neutral"
 
 
+def invented_name(rng: Random) -> str:
+    """The name of a plan, a bill or a group that does not exist."""
+    letters = "".join(rng.choices("BCDEFGKLMNPRSTVZ", k=rng.choice((3, 4))))
+    form = rng.choice(frames.NAME_FORMS)
+    return form.format(stem=rng.choice(frames.NAME_STEMS), number=rng.randrange(2, 99), letters=letters)
+
+
+def unrelated_topic(text: str, topics: list[str], rng: Random) -> str:
+    """A topic whose first letters are nowhere in the text."""
+    return rng.choice([topic for topic in rng.sample(topics, 30) if topic[:4] not in text.lower()])
+
+
 def named_part(rows: list[dict], topics: list[str], rng: Random, count: int = 4000) -> Iterator[dict]:
     """Rows whose target is an invented name that only the knowledge explains.
 
@@ -141,17 +153,11 @@ def named_part(rows: list[dict], topics: list[str], rng: Random, count: int = 40
     short = set(topics)
     sided = [row for row in rows if row["label"] != "neutral" and row["target"].lower() in short]
     for row in rng.sample(sided, min(count, len(sided))):
-        letters = "".join(rng.choices("BCDEFGKLMNPRSTVZ", k=rng.choice((3, 4))))
-        name = rng.choice(frames.NAME_FORMS).format(
-            stem=rng.choice(frames.NAME_STEMS), number=rng.randrange(2, 99), letters=letters
-        )
+        name = invented_name(rng)
         topic, label, draw = row["target"].lower(), row["label"], rng.random()
         definitions = frames.DEFINING if rng.random() < 0.65 else frames.DEFINING_REVERSED
         if draw < 0.25:
-            topic, label = (
-                rng.choice([t for t in rng.sample(topics, 30) if t[:4] not in row["text"].lower()]),
-                "neutral",
-            )
+            topic, label = unrelated_topic(row["text"], topics, rng), "neutral"
         elif definitions is frames.DEFINING_REVERSED:
             label = OPPOSITE[label]
         knowledge = "" if draw < 0.04 else rng.choice(definitions).format(topic, name=name)

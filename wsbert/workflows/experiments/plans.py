@@ -13,7 +13,7 @@ KNOWLEDGE_LAYERS = (1, 2)
 
 @dataclass(frozen=True)
 class Benchmark:
-    """A dataset and the paper's protocol on it. `small_epochs` and `query_epochs` cap the runs that are not the paper's."""
+    """A dataset and the paper's protocol on it. The epochs cap the runs that are not the paper's."""
 
     script: ModuleType
     variant: str
