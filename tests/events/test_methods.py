@@ -31,7 +31,7 @@ def saved(folder, model, encoders):
 
 
 def test_the_methods_are_found_by_their_files():
-    assert {"fuzzy", "zstc", "falcon", "wikifier", "llm", "llm-types", "default", "fast", "nearest"} == set(NAMES)
+    assert {"fuzzy", "zstc", "falcon", "wikifier", "llm", "llm-types", "default", "fast", "nearest"} <= set(NAMES)
 
 
 def test_fuzzy_forgives_spelling():

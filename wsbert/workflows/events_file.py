@@ -9,6 +9,7 @@ from wsbert.events.results import EventResult
 from wsbert.workflows.label_file import PROBLEM, FileJob, Labeller, Record, Result, Summary, label_file
 
 EXPLAINED = ("ancestors", "causes", "effects")
+ANCESTORS = 8  # Further up, Wikidata's classes are as empty as "entity".
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,9 @@ def events_file(job: FileJob, load: Callable[[], EventMapper], wanted: Wanted) -
 
 
 def explanation_cells(mapper: EventMapper, class_id: str) -> dict[str, str]:
-    """The labels of a class's ancestors, causes and effects."""
+    """The labels of a class's nearest ancestors, causes and effects."""
     explanation = mapper.explain(class_id)
+    explanation = replace(explanation, ancestors=explanation.ancestors[:ANCESTORS])
     return {part: "; ".join(dict.fromkeys(item.label for item in getattr(explanation, part))) for part in EXPLAINED}
 
 
