@@ -22,7 +22,7 @@ class Source(NamedTuple):
 
 
 class Positions(NamedTuple):
-    """One DeBERTa layer's relative positions, as keys and as queries: heads, head size, buckets."""
+    """One DeBERTa layer's relative positions, as keys and as queries: heads, buckets, head size."""
 
     keys: Tensor
     queries: Tensor
@@ -70,7 +70,7 @@ def relative_positions(encoder: Any, layers: range) -> dict[int, Positions]:
     for n in layers:
         layer = encoder.encoder.layer[n]
         query, key, _ = _projections(layer)
-        keys, queries = (_heads(layer, project(table))[0].transpose(1, 2).contiguous() for project in (key, query))
+        keys, queries = (_heads(layer, project(table))[0].contiguous() for project in (key, query))
         found[n] = Positions(keys, queries, buckets)
     return found
 
@@ -106,8 +106,8 @@ def _scores(queries: Tensor, source: Source, positions: Positions | None, scale:
     steps = torch.arange(rows + columns, device=queries.device)
     falling = positions.buckets[REACH + source.distance + rows - 1 - steps]
     rising = positions.buckets[REACH + source.distance - columns + 1 + steps]
-    to_position = _skew(queries @ positions.keys.index_select(2, falling), columns)
-    from_position = _skew(source.keys @ positions.queries.index_select(2, rising), rows).transpose(2, 3)
+    to_position = _skew(queries @ positions.keys.index_select(1, falling).transpose(1, 2), columns)
+    from_position = _skew(source.keys @ positions.queries.index_select(1, rising).transpose(1, 2), rows).transpose(2, 3)
     scale = scale / math.sqrt(3)
     return (scores + to_position) * scale + _chosen(from_position * scale + source.bias, source.chosen)
 

@@ -127,23 +127,26 @@ class Layout:
             windows.append(Window(words.wrap(first, second), apart, (), len(second) + 1))
         return windows
 
-    def collate(self, windows: Sequence[Window]) -> dict[str, list]:
-        """Pad windows into model inputs. Where a part is encoded apart, each distinct one appears once."""
+    def collate(self, windows: Sequence[Window], widths: Sequence[int] = ()) -> dict[str, list]:
+        """Pad windows into model inputs. Where a part is encoded apart, each distinct one appears once.
+
+        `widths` are those of the text, the knowledge and the query; by default the longest of each.
+        """
+        width, page_width, query_width = widths or [max(len(w[part]) for w in windows) for part in range(3)]  # type: ignore[arg-type]
         texts = [window.text for window in windows]
         batch: dict[str, list] = {}
         if self.variant == "query":
             texts, batch["text_index"] = distinct(texts)
-            batch |= pad([window.query for window in windows], self.vocabulary.pad, "query_")
+            batch |= pad([window.query for window in windows], self.vocabulary.pad, query_width, "query_")
         else:
-            width = max(map(len, texts))
             batch["token_type_ids"] = [
                 [int(len(w.text) - w.second_segment <= n < len(w.text)) for n in range(width)] for w in windows
             ]
         # Query's texts are padded on the left, which puts every text's end at the same distance from its query.
-        batch |= pad(texts, self.vocabulary.pad, left=self.variant == "query")
+        batch |= pad(texts, self.vocabulary.pad, width, left=self.variant == "query")
         if windows[0].knowledge:
             pages, batch["knowledge_index"] = distinct([window.knowledge for window in windows])
-            batch |= pad(pages, self.knowledge_vocabulary.pad, "knowledge_")
+            batch |= pad(pages, self.knowledge_vocabulary.pad, page_width, "knowledge_")
         return batch
 
     def collate_rows(self, rows: Sequence[Sequence[Window]]) -> dict[str, list]:
@@ -161,9 +164,8 @@ def distinct(sequences: Sequence[Ids]) -> tuple[list[Ids], list[int]]:
     return list(places), index
 
 
-def pad(sequences: Sequence[Ids], value: int, prefix: str = "", left: bool = False) -> dict[str, list]:
+def pad(sequences: Sequence[Ids], value: int, width: int, prefix: str = "", left: bool = False) -> dict[str, list]:
     """Input ids and attention mask of equal width."""
-    width = max(map(len, sequences))
 
     def fill(ids: Sequence[int], filler: int) -> list[int]:
         padding = [filler] * (width - len(ids))

@@ -31,7 +31,7 @@ class TorchScorer(Scorer):
 
     @torch.inference_mode()
     def encode_knowledge(self, ids: Ids) -> Tensor:
-        batch = as_tensors(pad([ids], 0, "knowledge_"), self.model.device)
+        batch = as_tensors(pad([ids], 0, len(ids), "knowledge_"), self.model.device)
         with self.autocast:
             return self.model.encode_knowledge(batch | self.constants, {})[0]
 

@@ -37,12 +37,26 @@ class WSBertProcessor(ProcessorMixin):
     _auto_class = "AutoProcessor"
 
     def __init__(
-        self, tokenizer: Any, variant: str = "single", max_length: int = 512, max_knowledge_length: int = 512
+        self,
+        tokenizer: Any,
+        variant: str = "single",
+        max_length: int = 512,
+        max_knowledge_length: int = 512,
+        vocabulary_sizes: list[int] | None = None,
+    ) -> None:
+        self._set_up([tokenizer], variant, max_length, max_knowledge_length, vocabulary_sizes)
+
+    def _set_up(
+        self, tokenizers: list[Any], variant: str, max_length: int, max_knowledge_length: int, sizes: list[int] | None
     ) -> None:
         self.variant = variant
         self.max_length = max_length
         self.max_knowledge_length = max_knowledge_length
-        super().__init__(tokenizer)
+        self.vocabulary_sizes = [len(tokenizer) for tokenizer in tokenizers]
+        # Where files are missing, transformers quietly makes an empty tokenizer, or passes the first one twice.
+        if sizes not in (None, self.vocabulary_sizes):
+            raise ValueError("The files of its tokenizer or knowledge_tokenizer are missing, or are another model's.")
+        ProcessorMixin.__init__(self, *tokenizers)
 
     @property
     def layout(self) -> Layout:
@@ -89,13 +103,6 @@ class WSBertDualProcessor(WSBertProcessor):
         knowledge_tokenizer: Any,
         max_length: int = 512,
         max_knowledge_length: int = 512,
-        knowledge_vocabulary_size: int | None = None,
+        vocabulary_sizes: list[int] | None = None,
     ) -> None:
-        # When the second tokenizer's folder is missing, transformers quietly passes the first one twice.
-        if knowledge_vocabulary_size not in (None, len(knowledge_tokenizer)):
-            raise ValueError("The model's knowledge_tokenizer folder is missing or belongs to another model.")
-        self.variant = "dual"
-        self.max_length = max_length
-        self.max_knowledge_length = max_knowledge_length
-        self.knowledge_vocabulary_size = len(knowledge_tokenizer)
-        ProcessorMixin.__init__(self, tokenizer, knowledge_tokenizer)
+        self._set_up([tokenizer, knowledge_tokenizer], "dual", max_length, max_knowledge_length, vocabulary_sizes)

@@ -12,6 +12,7 @@ from .encoding_wsbert import Ids, Layout, Window, cut_batches
 
 LABELS = ("against", "favor", "neutral")
 KNOWLEDGE_CACHE_BYTES = 512 * 2**20
+KNOWLEDGE_GROUP_TOKENS = 6000  # 440 MB of keys and values in a base-size encoder
 
 
 def pool(logits: Any, labels: Sequence[str], values: Any = None) -> Any:
@@ -23,6 +24,19 @@ def pool(logits: Any, labels: Sequence[str], values: Any = None) -> Any:
     odds = math.e**logits
     weights = sum(odds[:, n] for n, label in enumerate(labels) if label != "neutral") / odds.sum(-1)
     return (weights[:, None] * (logits if values is None else values)).sum(0) / weights.sum()
+
+
+def _by_knowledge(windows: list[Window]) -> list[list[Window]]:
+    """Split Query's windows into groups whose knowledge fits in the cache, so that none is encoded twice."""
+    groups: dict[int, list[Window]] = {}
+    places: dict[Ids, int] = {}
+    tokens = 0
+    for window in windows:
+        if window.knowledge not in places:
+            tokens += len(window.knowledge) if window.query else 0
+            places[window.knowledge] = tokens // KNOWLEDGE_GROUP_TOKENS
+        groups.setdefault(places[window.knowledge], []).append(window)
+    return list(groups.values())
 
 
 class Scorer(ABC):
@@ -46,7 +60,7 @@ class Scorer(ABC):
         """`encode_knowledge`, through a bounded cache of the most recently used."""
         if ids not in self._knowledge:
             while sum(state.nbytes for state in self._knowledge.values()) > KNOWLEDGE_CACHE_BYTES or (
-                len(self._knowledge) > 1024
+                len(self._knowledge) > 2048
             ):
                 self._knowledge.popitem(last=False)
             self._knowledge[ids] = self.encode_knowledge(ids)
@@ -72,9 +86,10 @@ class Scorer(ABC):
         rows = self.layout.windows(texts, targets, knowledge)
         windows = list(dict.fromkeys(window for row in rows for window in row))
         found: dict[Window, np.ndarray] = {}
-        for numbers in self.batches(windows):
-            batch = [windows[n] for n in numbers]
-            found.update(zip(batch, self.run(batch).astype(np.float64), strict=True))
+        for group in _by_knowledge(windows):
+            for numbers in self.batches(group):
+                batch = [group[n] for n in numbers]
+                found.update(zip(batch, self.run(batch).astype(np.float64), strict=True))
         pooled = [pool(np.stack([found[w] for w in row]), self.labels) if row[1:] else found[row[0]] for row in rows]
         return np.array(pooled).reshape(len(rows), len(self.labels))
 

@@ -25,7 +25,11 @@ def _bertweet_tokenizer(folder):
     (folder / "vocab.txt").write_text(
         "".join(f"{t} 1\n" for t in [*WORDS, *CHARACTERS, *(f"{c}@@" for c in CHARACTERS), "@USER", "HTTPURL"])
     )
-    merges = [(w[:n], w[n] + ("</w>" if n == len(w) - 1 else "")) for w in WORDS for n in range(1, len(w))]
+    merges = [
+        (w[:n], w[n] + ("</w>" if n == len(w) - 1 else ""))
+        for w in [*WORDS, "@USER", "HTTPURL"]
+        for n in range(1, len(w))
+    ]
     (folder / "bpe.codes").write_text("".join(f"{a} {b} 1\n" for a, b in dict.fromkeys(merges)))
     return transformers.BertweetTokenizer(str(folder / "vocab.txt"), str(folder / "bpe.codes"))
 

@@ -1,6 +1,5 @@
 """Creating, saving and loading models. Loading uses this package's code, never the folder's, and no pickle."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,19 +18,19 @@ from modeling_wsbert.scoring_wsbert import LABELS
 from wsbert.errors import WsbertError, first_line, require
 from wsbert.hub.locating import locate_model, split_revision
 
-logger = logging.getLogger(__name__)
-
 
 @contextmanager
 def _quietly(action: str) -> Iterator[None]:
-    """Hide transformers' progress bars for local work, and turn its failures into one line."""
-    shown = transformers_logging.is_progress_bar_enabled()
+    """Hide transformers' progress bars and its reports on unused weights, and turn its failures into one line."""
+    shown, verbosity = transformers_logging.is_progress_bar_enabled(), transformers_logging.get_verbosity()
+    transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     try:
         yield
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise WsbertError(f"Can't {action}: {first_line(error)}") from error
     finally:
+        transformers_logging.set_verbosity(verbosity)
         if shown:
             transformers_logging.enable_progress_bar()
 

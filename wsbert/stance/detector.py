@@ -88,9 +88,9 @@ class StanceDetector:
         A row's own `knowledge` is used in place of a lookup. Rows that share a text are cheap, since the built-in
         model reads it once.
         """
-        targets = targets if isinstance(targets, str) else list(targets)
+        targets = targets if isinstance(targets, str | None) else list(targets)
         if isinstance(texts, str):
-            texts = [texts] * (1 if isinstance(targets, str) else len(targets))
+            texts = [texts] * (len(targets) if isinstance(targets, list) else 1)
         texts = list(texts)
         columns = _per_text(targets, len(texts), "targets"), _per_text(knowledge, len(texts), "pieces of knowledge")
         rows = list(zip(texts, *columns, strict=True))

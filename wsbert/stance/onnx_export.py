@@ -18,7 +18,7 @@ from modeling_wsbert.inference_wsbert import as_tensors
 from modeling_wsbert.modeling_wsbert import WSBertModel
 
 WEIGHTS = "weights.onnx.data"
-BLOCK = 128
+BLOCK = 32
 
 
 class _Graph(nn.Module):
@@ -63,15 +63,14 @@ def _quantize(graph: Any) -> None:
     aliases = {node.output[0]: node.input[0] for node in graph.graph.node if node.op_type == "Identity"}
     for tensor in list(graph.graph.initializer):
         users = [node for node in products if aliases.get(node.input[1], node.input[1]) == tensor.name]
-        if not users or len(tensor.dims) != 2 or tensor.dims[0] % 32:
+        if not users or len(tensor.dims) != 2 or tensor.dims[0] % BLOCK:
             continue
         (depth, width), name = tensor.dims, tensor.name
-        block = BLOCK if depth % BLOCK == 0 else 32
-        blocks = np.ascontiguousarray(numpy_helper.to_array(tensor).T).reshape(width, -1, block)
+        blocks = np.ascontiguousarray(numpy_helper.to_array(tensor).T).reshape(width, -1, BLOCK)
         scales = np.abs(blocks).max(-1, keepdims=True).clip(min=1e-12) / 127
         tensor.CopyFrom(numpy_helper.from_array((np.rint(blocks / scales) + 128).astype(np.uint8), name))
         graph.graph.initializer.append(numpy_helper.from_array(scales[:, :, 0], f"{name}_scales"))
-        options = {"K": depth, "N": width, "bits": 8, "block_size": block, "accuracy_level": 4}
+        options = {"K": depth, "N": width, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
         for node in users:
             inputs = [node.input[0], name, f"{name}_scales"]
             node.CopyFrom(helper.make_node("MatMulNBits", inputs, node.output, domain="com.microsoft", **options))

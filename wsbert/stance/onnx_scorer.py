@@ -1,6 +1,7 @@
 """The ONNX Runtime backend of `Scorer`. It needs neither torch nor transformers."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -28,8 +29,26 @@ def _run(session: Any, batch: dict[str, Any]) -> np.ndarray:
     return session.run(None, {each.name: np.asarray(batch[each.name]) for each in session.get_inputs()})[0]
 
 
+def _widths(window: Window) -> tuple[int, ...]:
+    """How far the text, the knowledge and the query are padded."""
+    parts = zip((window.text, window.knowledge, window.query), (4, 64, 4), strict=True)
+    return tuple(len(ids) + -len(ids) % step for ids, step in parts)
+
+
+def _padded(states: list[np.ndarray], width: int) -> np.ndarray:
+    layers, heads, _, size = states[0].shape
+    stacked = np.zeros((len(states), layers, heads, width, size), np.float32)
+    for place, state in zip(stacked, states, strict=True):
+        place[:, :, : state.shape[2]] = state
+    return stacked
+
+
 class OnnxScorer(Scorer):
-    """Scores with the graphs that `write_onnx` wrote."""
+    """Scores with the graphs that `write_onnx` wrote.
+
+    Padding changes the last bit of a sum, and rounding to int8 magnifies that to hundredths. So how far a window is
+    padded depends on it alone, and only windows of one shape share a batch.
+    """
 
     def __init__(self, folder: Path, layout: Layout, labels: Sequence[str]) -> None:
         super().__init__(layout, labels, BATCH_TOKENS)
@@ -38,15 +57,19 @@ class OnnxScorer(Scorer):
         self.knowledge_encoder = _session(folder / "knowledge.onnx") if layout.variant in ("dual", "query") else None
 
     def encode_knowledge(self, ids: Ids) -> np.ndarray:
-        return _run(self.knowledge_encoder, pad([ids], 0, "knowledge_"))[0].copy()
+        return _run(self.knowledge_encoder, pad([ids], 0, len(ids), "knowledge_"))[0].copy()
+
+    def batches(self, windows: list[Window]) -> list[list[int]]:
+        shapes = defaultdict(list)
+        for n, window in enumerate(windows):
+            shapes[_widths(window)].append(n)
+        cut = super().batches
+        return [[same[n] for n in batch] for same in shapes.values() for batch in cut([windows[n] for n in same])]
 
     def run(self, windows: list[Window]) -> np.ndarray:
-        batch: dict[str, Any] = self.layout.collate(windows)
+        widths = _widths(windows[0])
+        batch: dict[str, Any] = self.layout.collate(windows, widths)
         if windows[0].knowledge:
-            pages = distinct([window.knowledge for window in windows])[0]
-            states = [self.knowledge(ids) for ids in pages]
-            if windows[0].query:
-                width = max(map(len, pages))
-                states = [np.pad(state, [(0, 0), (0, 0), (0, width - state.shape[2]), (0, 0)]) for state in states]
-            batch["knowledge_states"] = np.stack(states)
+            states = [self.knowledge(ids) for ids in distinct([window.knowledge for window in windows])[0]]
+            batch["knowledge_states"] = _padded(states, widths[1]) if windows[0].query else np.stack(states)
         return _run(self.model, batch)

@@ -168,7 +168,8 @@ class Training:
         run = hashlib.sha256(f"{self.recipe} {weights_hash(self.model.parameters())}".encode())
         for row in (*train, None, *validation):
             run.update(repr(row).encode())
-        progress, best = Progress(run.hexdigest()), {}
+        progress = Progress(run.hexdigest())
+        best: dict[str, Tensor] = {}
         if checkpoint.exists() and (not restart or read_progress(checkpoint).run == progress.run):
             progress, weights, best = load_checkpoint(checkpoint, progress.run, self.optimizer)
             self.model.load_state_dict(weights, strict=False)
