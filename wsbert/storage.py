@@ -1,11 +1,13 @@
 """Where wsbert keeps things, and how it writes them without leaving halves."""
 
+import json
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -23,6 +25,16 @@ def check_format(found: int, supported: int, what: str | Path) -> None:
     """Refuse something that a later release stored."""
     if found > supported:
         raise WsbertError(f"{what} has format {found}, and this wsbert reads up to {supported}. Upgrade wsbert.")
+
+
+def read_json(path: Path, supported: int, remedy: str) -> dict[str, Any]:
+    """Read a versioned JSON file that wsbert wrote."""
+    try:
+        found = json.loads(path.read_bytes())
+        check_format(found["format"], supported, path)
+    except (ValueError, KeyError, TypeError) as error:
+        raise WsbertError(f"{path} is damaged, or is another kind of file. {remedy}") from error
+    return found
 
 
 def check_free(path: Path, overwrite: bool, *, marker: str | None = None) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from huggingface_hub import DatasetCardData, EvalResult, ModelCardData
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from wsbert.hub.dataset_package import read_json
+from wsbert.storage import read_json
 
 TRAINING = "training.json"
 #: Stands for the repository in usage examples. Pushing puts the repo id in its place.

@@ -9,7 +9,7 @@ from typing import Any
 
 from wsbert import __version__
 from wsbert.errors import WsbertError
-from wsbert.storage import check_format
+from wsbert.storage import read_json
 
 MANIFEST = "wsbert_dataset.json"
 FORMAT = 1
@@ -45,16 +45,6 @@ def _counts(dataset: Any) -> dict[str, Any]:
         found = Counter(table["label"].to_pylist())
         counts["labels"] = {name: found[number] for number, name in enumerate(names)}
     return counts
-
-
-def read_json(path: Path, supported: int, remedy: str) -> dict[str, Any]:
-    """Read a versioned JSON file that wsbert wrote."""
-    try:
-        found = json.loads(path.read_bytes())
-        check_format(found["format"], supported, path)
-    except (ValueError, KeyError, TypeError) as error:
-        raise WsbertError(f"{path} is damaged. {remedy}") from error
-    return found
 
 
 class DatasetPackage:

@@ -1,11 +1,11 @@
 """The built-in model: a small trained part that sits on a public encoder."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wsbert.hub.locating import content_hash, locate_model, model_hash
 from wsbert.stance.recipes import ARCHITECTURE, Recipe, recipe_model
+from wsbert.storage import read_json
 
 if TYPE_CHECKING:
     from modeling_wsbert.modeling_wsbert import WSBertModel
@@ -20,7 +20,7 @@ RECORD = "training.json"
 def training_record(name: str) -> dict[str, Any]:
     """What training wrote about a model; empty for one trained by other means."""
     path = (FOLDER if name == DEFAULT else locate_model(name)) / RECORD
-    return json.loads(path.read_bytes()) if path.exists() else {}
+    return read_json(path, 1, "Train the model again.") if path.exists() else {}
 
 
 def identify(name: str) -> str:

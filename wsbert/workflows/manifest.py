@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from wsbert.errors import WsbertError
-from wsbert.storage import check_format
+from wsbert.storage import read_json
 
 FORMAT = 1
 SUFFIX = ".manifest.json"
@@ -29,9 +28,4 @@ def write_manifest(path: Path, facts: Mapping[str, Any], pages: Iterable[Mapping
 
 def read_manifest(path: Path) -> dict[str, Any]:
     """Load a manifest. Its `pages` have the keys target, text, title, url, revision and status."""
-    try:
-        manifest = json.loads(path.read_bytes())
-        check_format(manifest["format"], FORMAT, path)
-    except (ValueError, KeyError, TypeError) as error:
-        raise WsbertError(f"{path} is not a manifest. Name the {SUFFIX} file beside an output of wsbert.") from error
-    return manifest
+    return read_json(path, FORMAT, f"Name the {SUFFIX} file beside an output of wsbert.")

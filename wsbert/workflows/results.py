@@ -1,6 +1,5 @@
 """Read back what `wsbert stance` or `wsbert events` wrote."""
 
-import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -17,11 +16,6 @@ _OUR_COLUMNS = (
 )
 
 Record = dict[str, str]
-
-
-def name_key(name: str) -> str:
-    """Equal for targets or groups that differ only in letter case, spacing or a final full stop."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 class Results:

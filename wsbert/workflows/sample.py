@@ -12,11 +12,12 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from wsbert.errors import WsbertError
+from wsbert.evaluation.reports import target_key
 from wsbert.evaluation.shares import MIN_LABELS
 from wsbert.storage import check_format, check_free
 from wsbert.tables import parse_label, read_records, write_records
 from wsbert.tables.columns import simplify
-from wsbert.workflows.results import Record, Results, name_key
+from wsbert.workflows.results import Record, Results
 
 logger = logging.getLogger(__name__)
 
@@ -73,12 +74,12 @@ def _rows_by_target(results: Results, targets: Sequence[str]) -> Mapping[str, Se
     rows: defaultdict[str, array] = defaultdict(lambda: array("q"))
     for number, record in results.records():
         if record["stance"]:
-            rows[name_key(record["target"])].append(number)
+            rows[target_key(record["target"])].append(number)
     if not rows:
         raise WsbertError(f"{results.path} holds no stances. Name a file that `wsbert stance` wrote.")
-    if absent := [target for target in targets if name_key(target) not in rows]:
+    if absent := [target for target in targets if target_key(target) not in rows]:
         raise WsbertError(f"{results.path} has no results for the target {absent[0]!r}. Check its spelling.")
-    return {key: rows[key] for key in map(name_key, targets)} or rows
+    return {key: rows[key] for key in map(target_key, targets)} or rows
 
 
 def read_sample(path: Path, label_map: Mapping[str, str] | None = None, encoding: str | None = None) -> dict[int, Draw]:

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+from wsbert.evaluation.reports import target_key
 from wsbert.evaluation.shares import MIN_LABELS
 from wsbert.workflows.html import render
 from wsbert.workflows.report.dates import Readings, periods, settle
 from wsbert.workflows.report.estimates import estimate
 from wsbert.workflows.report.tally import NO_CLASS, Tally, Topic
-from wsbert.workflows.results import STANCES, name_key
+from wsbert.workflows.results import STANCES
 
 MOST_TARGETS, MOST_GROUPS, MOST_CLASSES, COLOURED_CLASSES = 50, 30, 100, 7
 _OTHER = "other classes"
@@ -22,7 +23,7 @@ def render_report(tally: Tally, date_order: str | None) -> str:
     topics = sorted(tally.targets.values(), key=lambda topic: -topic.counts.total())
     days = settle({day for topic in [*topics, tally.events] for day, _ in topic.days}, date_order)
     calendar = _Calendar(days)
-    pages = {(name_key(page["target"]), page["title"]): page for page in results.manifest.get("pages", [])}
+    pages = {(target_key(page["target"]), page["title"]): page for page in results.manifest.get("pages", [])}
     sampled = Counter((row.draw.label, row.stance) for topic in topics for row in topic.sampled if row.draw.label)
     return render(
         "report.html.jinja",
@@ -69,7 +70,7 @@ def _target(topic: Topic, calendar: _Calendar, pages: Mapping[tuple[str, str], d
         "surest": [example for stance in STANCES for example in topic.surest[stance]],
         "least_sure": topic.least_sure,
         "pages": [
-            {**pages.get((name_key(topic.name), title), {}), "title": title, "status": status, "rows": rows}
+            {**pages.get((target_key(topic.name), title), {}), "title": title, "status": status, "rows": rows}
             for (title, status), rows in topic.pages.most_common(5)
         ],
     }

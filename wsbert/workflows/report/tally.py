@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wsbert.errors import WsbertError
+from wsbert.evaluation.reports import target_key
 from wsbert.tables import parse_label
 from wsbert.workflows.report.dates import Readings, read_date
-from wsbert.workflows.results import STANCES, Record, Results, name_key
+from wsbert.workflows.results import STANCES, Record, Results
 from wsbert.workflows.sample import Draw, fingerprint
 
 logger = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ class Topic(Cell):
 
     def add(self, record: Record, answer: str, score: float, scores: list[float]) -> None:
         """Count a row in the whole, in its group and on its day."""
-        key = name_key(record["group"])
+        key = target_key(record["group"])
         if key not in self.groups:
             self.groups[key] = Cell(record["group"] or "(empty)")
         for cell in (self, self.groups[key]):
@@ -106,7 +107,7 @@ class Tally:
         self._read_labels(label_map)
 
     def _add_stance(self, number: int, record: Record) -> None:
-        key, stance = name_key(record["target"]), record["stance"]
+        key, stance = target_key(record["target"]), record["stance"]
         if key not in self.targets:
             self.targets[key] = Topic(record["target"])
         topic, scores = self.targets[key], [self.results.score(number, record, f"p_{name}") for name in STANCES]
@@ -115,7 +116,7 @@ class Tally:
         if record["label"]:
             self._labels[record["label"][:60], stance] += 1
         if number in self._waiting and self._waiting[number].fingerprint == fingerprint(record):
-            topic.sampled.append(Sampled(self._waiting.pop(number), name_key(record["group"]), stance, scores))
+            topic.sampled.append(Sampled(self._waiting.pop(number), target_key(record["group"]), stance, scores))
 
     def _add_event(self, number: int, record: Record) -> None:
         if not record["text"]:
