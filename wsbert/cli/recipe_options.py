@@ -19,6 +19,7 @@ def _count(value: str) -> int:
 SETTINGS = {
     "encoder": (str, "the encoder that reads the text: a folder, REPO or REPO@REVISION"),
     "knowledge_encoder": (str, "Dual's second encoder"),
+    "joint_layers": (_count, "in so many top layers, Query reads the text and the target together"),
     "trained_layers": (_count, "freeze the encoder below its top so many layers"),
     "trained_knowledge_layers": (_count, "the same for Dual's second encoder"),
     "lora_rank": (_count, "the rank of the updates; 0 trains the weights themselves"),

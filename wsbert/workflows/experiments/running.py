@@ -82,7 +82,8 @@ class Experiment:
 
     def _do(self, run: Run, path: Path) -> None:
         logger.info("Training %s on %s, seed %d", run.recipe.variant, run.target or run.benchmark, run.recipe.seed)
-        data = TrainingData(*(self.of(run.target, split) for split in SPLITS[:2]), run.benchmark, "", self.source_name)  # type: ignore[call-arg]
+        train, validation = (self.of(run.target, split) for split in SPLITS[:2])
+        data = TrainingData(train, validation, run.benchmark, "", self.source_name)
         labels = LABELS[:2] if run.benchmark == "pstance" else LABELS
         model, processor = recipe_model(run.recipe, labels)
         accelerator, checkpoint = training_accelerator(), checkpoint_path(path)
