@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from modeling_wsbert.scoring_wsbert import LABELS
 
@@ -72,6 +72,11 @@ RECIPES = {
     # Its corpus mixes sources of unlike lengths and labels, so sorting by length would give one-sided batches.
     "default": replace(_QUERY, batch_size=64, bucket_batches=1, epochs=1),
 }
+PRACTICE: dict[str, Any] = {
+    "batch_size": 32,
+    "learning_rate": 5e-4,
+}  # what differs in the default recipe's second stage
+PRACTICE_SHARE = 0.5  # all of that stage's change costs four points on COVID-19's validation split; half, under one
 
 
 def recipe_model(recipe: Recipe, labels: Sequence[str] = LABELS) -> "tuple[WSBertModel, WSBertProcessor]":

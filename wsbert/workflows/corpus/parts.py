@@ -50,14 +50,15 @@ def short_topics(rows: list[dict]) -> list[str]:
     return sorted({each[0] for each in forms if len(each) > 1 and re.fullmatch(r"[a-z]{3,}( [a-z]+){0,2}", each[0])})
 
 
-def _reworded(target: str, label: str, rng: Random, person: bool = False) -> tuple[str, str]:
+def reworded(target: str, label: str, rng: Random, person: bool = False) -> tuple[str, str]:
     """The target inside a phrase that reverses it or keeps it, with the label that follows."""
     if rng.random() < 0.65:
         return rng.choice(frames.REVERSING_PERSON if person else frames.REVERSING).format(target), OPPOSITE[label]
     return rng.choice(frames.KEEPING_PERSON if person else frames.KEEPING).format(target), label
 
 
-def _typed(target: str, rng: Random) -> str:
+def typed(target: str, rng: Random) -> str:
+    """The target in one of the letter cases that people type."""
     return rng.choice((target, target, target, target.capitalize(), target.title()))
 
 
@@ -71,13 +72,13 @@ def vast_part(rows: list[dict], topics: list[str], rng: Random) -> Iterator[Trip
         if rng.random() < 0.25:
             aside = rng.choice(frames.IN_PASSING).format(passing)
             text = rng.choice((f"{aside} {text}", f"{text} {aside}"))
-            yield text, _typed(passing, rng), "neutral"
-        yield text, _typed(unrelated, rng), "neutral"
+            yield text, typed(passing, rng), "neutral"
+        yield text, typed(unrelated, rng), "neutral"
         for row in members:
             written = rng.choice(forms.get(row["target"]) or [row["target"]])
-            yield text, _typed(written, rng) if rng.random() < 0.5 else row["target"], row["label"]
+            yield text, typed(written, rng) if rng.random() < 0.5 else row["target"], row["label"]
             if written in short and rng.random() < 0.15:
-                yield text, *_reworded(written, row["label"], rng)
+                yield text, *reworded(written, row["label"], rng)
 
 
 def pstance_part(rows: list[dict], topics: list[str], rng: Random, count: int = 9000) -> Iterator[Triple]:
@@ -88,9 +89,9 @@ def pstance_part(rows: list[dict], topics: list[str], rng: Random, count: int = 
             text = re.sub(r"(?<=\S)\s+#\w*(trump|biden|bernie|sanders)\w*\s*$", "", text, flags=re.IGNORECASE)
         yield text, name, row["label"]
         if rng.random() < 0.08:
-            yield text, *_reworded(name, row["label"], rng, person=True)
+            yield text, *reworded(name, row["label"], rng, person=True)
         if rng.random() < 0.12 and (topic := rng.choice(topics))[:4] not in text.lower():
-            yield text, _typed(topic, rng), "neutral"
+            yield text, typed(topic, rng), "neutral"
 
 
 def news_part(summaries: Path, headlines: Path, rng: Random, count: int = 1000) -> Iterator[Triple]:
@@ -126,11 +127,11 @@ def framed_part(topics: list[str], rng: Random, count: int = 2600) -> Iterator[T
         filler = rng.choice(frames.FILLERS)
         text = rng.choice((text, text, text, text.lower(), text.title(), f"{text} {filler}", f"{filler} {text}"))
         for topic, (_, label) in zip(chosen, drawn, strict=True):
-            yield text, _typed(topic, rng), label
+            yield text, typed(topic, rng), label
             if rng.random() < 0.2:
-                yield text, *_reworded(topic, label, rng)
+                yield text, *reworded(topic, label, rng)
         if rng.random() < 0.15 and (other := rng.choice(topics))[:4] not in text.lower():
-            yield text, _typed(other, rng), "neutral"
+            yield text, typed(other, rng), "neutral"
 
 
 def invented_name(rng: Random) -> str:

@@ -1,5 +1,6 @@
 """Training the built-in model's small part."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from safetensors.torch import save_file
@@ -10,9 +11,10 @@ from wsbert.knowledge import KnowledgeSource
 from wsbert.stance.builtin import ADAPTER
 from wsbert.stance.checkpoint import checkpoint_path
 from wsbert.stance.devices import training_accelerator
-from wsbert.stance.recipes import Recipe, recipe_model
+from wsbert.stance.recipes import PRACTICE, PRACTICE_SHARE, Recipe, recipe_model
 from wsbert.storage import check_free, staged
 from wsbert.workflows.corpus.build import default_corpus
+from wsbert.workflows.corpus.practice import practice_corpus
 from wsbert.workflows.train.data import TrainingData, add_knowledge, subsample
 from wsbert.workflows.train.fitting import fit_by_recipe
 
@@ -20,7 +22,7 @@ NAME = "VAST, P-Stance, news summaries, headlines and model-written sentences"
 TERMS = (
     "VAST (Allaway and McKeown, 2020) states no licence. P-Stance (Li et al., 2021) and the headlines"
     " (Chakraborty et al., 2016) come from MIT-licensed repositories. Wikipedia's leads and Current Events"
-    " summaries are under CC BY-SA. Labels of the news rows and of the generated rows were set by rule."
+    " summaries are under CC BY-SA. News rows and generated rows are labelled by rule, and written rows by a model."
 )
 
 
@@ -34,21 +36,32 @@ def rebuild_default(
 ) -> dict:
     """Write `adapter.safetensors` and `training.json`, the two files of `wsbert/stance/data/`. Returns the record."""
     check_free(output, False, marker=ADAPTER)
-    splits = default_corpus(folder, source), add_knowledge(vast.read_rows(folder / "vast", "validation"), source)
-    train, validation = (subsample(rows, max_rows, recipe.seed) for rows in splits)
-    data = TrainingData(train, validation, NAME, TERMS, source.name)
+    corpus = default_corpus(folder, source)
+    posts = subsample(add_knowledge(vast.read_rows(folder / "vast", "validation"), source), max_rows, recipe.seed)
+    stages = [(corpus, recipe, 1.0), (practice_corpus(corpus, source), replace(recipe, **PRACTICE), PRACTICE_SHARE)]
     model, processor = recipe_model(recipe)
-    checkpoint = checkpoint_path(output)
-    accelerator = training_accelerator()
-    outcome = fit_by_recipe(
-        model, processor.layout, data, recipe, accelerator, checkpoint=checkpoint, batch_tokens=batch_tokens
-    )
+    accelerator, checkpoints, rows = training_accelerator(), [], 0
+    for number, (examples, settings, share) in enumerate(stages, 1):
+        data = TrainingData(subsample(examples, max_rows, recipe.seed), posts, NAME, TERMS, source.name)
+        checkpoints.append(checkpoint_path(output.with_name(f"{output.name}-{number}")))
+        outcome = fit_by_recipe(
+            model,
+            processor.layout,
+            data,
+            settings,
+            accelerator,
+            checkpoint=checkpoints[-1],
+            batch_tokens=batch_tokens,
+            share=share,
+        )
+        rows += len(data.train)
+    second = {f"second_stage_{name}": value for name, value in (*PRACTICE.items(), ("share", PRACTICE_SHARE))}
     record = new_record(
         model,
         recipe="default",
-        settings=outcome.settings,
+        settings=outcome.settings | {name: getattr(recipe, name) for name in PRACTICE} | second,
         base_models=[base_model(recipe.encoder)],
-        data=data.summary(),
+        data=data.summary() | {"train_rows": rows},
         knowledge=source.name,
         results=[{**outcome.after, "dataset": "VAST"}],
     )
@@ -57,5 +70,6 @@ def rebuild_default(
             trained = {name: p.detach().half().cpu() for name, p in model.named_parameters() if p.requires_grad}
             save_file(trained, draft / ADAPTER)
             write_record(draft, record)
-        checkpoint.unlink(missing_ok=True)
+        for checkpoint in checkpoints:
+            checkpoint.unlink(missing_ok=True)
     return record

@@ -51,8 +51,12 @@ def fit_by_recipe(
     checkpoint: Path | None = None,
     restart: bool = False,
     batch_tokens: int | None = None,
+    share: float = 1.0,
 ) -> Outcome:
-    """Train and calibrate. A model that was `trained` before keeps its weights if they score higher."""
+    """Train and calibrate. A model that was `trained` before keeps its weights if they score higher.
+
+    With a `share` below 1, the weights move only that part of the way from where they began.
+    """
     data.hold_out(recipe.seed)
     train, validation = (encode_rows(rows, layout, model.config.labels) for rows in (data.train, data.validation))
     training = Training(model, layout, recipe, accelerator, batch_tokens)
@@ -61,8 +65,10 @@ def fit_by_recipe(
         return _scored(model, training.logits(validation), data.validation, data.name, data.validation_name)
 
     before = score() if trained else None
-    start = {name: weight.detach().clone() for name, weight in training.weights.items() if trained}
+    start = {name: weight.detach().clone() for name, weight in training.weights.items() if trained or share < 1}
     progress = training.fit(train, validation, checkpoint, restart)
+    if share < 1:
+        model.load_state_dict({name: w.lerp(training.weights[name], share) for name, w in start.items()}, strict=False)
     ran = {"epochs_run": progress.epoch, "best_epoch": progress.best_epoch}
     settings = {**asdict(recipe), **ran, "precision": accelerator.mixed_precision.replace("no", "fp32")}
     del settings["knowledge"]  # the record names the source that was really used
