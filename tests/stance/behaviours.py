@@ -66,3 +66,4 @@ EXPLAINED = [
     ("Guns keep my family safe, and nobody is taking them.", "Question 3", "Question 3 asks voters whether to outlaw the private ownership of guns.", "against"),
     ("Guns keep my family safe, and nobody is taking them.", "Question 3", "Question 3 asks voters whether to repaint the town's swimming pool.", "neutral"),
 ]  # fmt: skip
+KNOWN_MISSES = {}
