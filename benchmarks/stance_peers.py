@@ -13,10 +13,10 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
 class ZeroShot:
-    """`zero-shot-classification` with three labels. On a GPU it runs in fp16."""
+    """`zero-shot-classification` with three labels. It runs in fp16 on a GPU and in fp32 on a CPU."""
 
-    def __init__(self) -> None:
-        dtype = torch.half if DEVICE == "cuda" else torch.float32
+    def __init__(self, dtype: str | None = None) -> None:
+        dtype = dtype or ("float16" if DEVICE == "cuda" else "float32")
         self.classify = pipeline("zero-shot-classification", model=BART, device=DEVICE, dtype=dtype)
 
     def predict(self, texts: Sequence[str], target: str, batch_size: int) -> list[str]:
