@@ -86,7 +86,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--backends", nargs="+", default=["int8"])
-    parser.add_argument("--posts", type=int, default=400, help="how many of VAST's rows to use")
+    parser.add_argument("--posts", type=int, default=2062, help="how many of VAST's rows to use")
     parser.add_argument("--interfaces", action="store_true")
     args = parser.parse_args()
     if args.interfaces:

@@ -21,6 +21,18 @@ CASES = {
         ("My cousin, who lives in Canada, agrees with me that tipping is a rotten system.", "Canada", "neutral"),
         ("Over coffee we agreed that public libraries are the best thing this city pays for.", "coffee", "neutral"),
     ],
+    "about something else": [
+        ("Tried the new bakery by the station this morning, and the rye bread is excellent.", "congestion pricing", "neutral"),
+        ("Our goalkeeper was dreadful again and we deserved to lose.", "nuclear power", "neutral"),
+        ("This novel is the best thing I have read all year.", "school uniforms", "neutral"),
+        ("My phone battery dies by noon and I am sick of it.", "Joe Biden", "neutral"),
+    ],
+    "only implied": [
+        ("Nobody has told me where the spent fuel goes, and until they do my answer is no.", "nuclear power", "against"),
+        ("I get more done at my kitchen table than I ever did in the office.", "remote work", "favor"),
+        ("Nurses on night shift should not have to pay to drive to the hospital.", "congestion pricing", "against"),
+        ("Nobody can live on seven dollars an hour. Make it fifteen.", "raising the minimum wage", "favor"),
+    ],
     "negation in the text": [
         ("I don't think wind farms are a good idea.", "wind farms", "against"),
         ("Wind farms are not a bad idea at all.", "wind farms", "favor"),
