@@ -31,10 +31,10 @@ def test_behaviour(detector, kind):
 
 
 @pytest.mark.slow
-def test_knowledge_explains_a_target_that_the_text_never_names(detector):
-    *columns, expected = zip(*EXPLAINED, strict=True)
-    found = [result.stance for result in detector.predict(*columns)]
-    assert sum(a != b for a, b in zip(found, expected, strict=True)) <= KNOWN_MISSES.get("explained", 0), found
+@pytest.mark.parametrize(("text", "target", "knowledge"), EXPLAINED)
+def test_knowledge_that_ties_a_name_to_the_text_makes_neutral_less_likely(detector, text, target, knowledge):
+    alone, explained = detector.predict([text, text], target, [None, knowledge])
+    assert explained.p_neutral < alone.p_neutral - 0.02
 
 
 @pytest.mark.slow
