@@ -27,13 +27,13 @@ def check_format(found: int, supported: int, what: str | Path) -> None:
         raise WsbertError(f"{what} has format {found}, and this wsbert reads up to {supported}. Upgrade wsbert.")
 
 
-def read_json(path: Path, supported: int, remedy: str) -> dict[str, Any]:
-    """Read a versioned JSON file that wsbert wrote."""
+def read_json(path: Path, supported: int, complaint: str) -> dict[str, Any]:
+    """Read a versioned JSON file that wsbert wrote. `complaint` follows the path if it is anything else."""
     try:
         found = json.loads(path.read_bytes())
         check_format(found["format"], supported, path)
     except (ValueError, KeyError, TypeError) as error:
-        raise WsbertError(f"{path} is damaged, or is another kind of file. {remedy}") from error
+        raise WsbertError(f"{path} {complaint}") from error
     return found
 
 

@@ -43,7 +43,7 @@ def render(template: str, **values: Any) -> str:
 def write_model_card(folder: str | Path) -> Path:
     """Write a model folder's README.md from its training.json."""
     folder = Path(folder)
-    run = read_json(folder / TRAINING, 1, "Train or export the model again.")
+    run = read_json(folder / TRAINING, 1, "is damaged. Train or export the model again.")
     results = [
         EvalResult(
             task_type="text-classification",

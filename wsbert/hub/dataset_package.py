@@ -53,7 +53,7 @@ class DatasetPackage:
     def __init__(self, source: str | Path, *, on_hub: bool = False) -> None:
         self.source = source
         self.on_hub = on_hub or not Path(source).is_dir()
-        self.manifest = read_json(self.file(MANIFEST), FORMAT, "Build the dataset again.")
+        self.manifest = read_json(self.file(MANIFEST), FORMAT, "is damaged. Build the dataset again.")
 
     def file(self, name: str) -> Path:
         """The local path of one of the package's files."""

@@ -20,7 +20,7 @@ RECORD = "training.json"
 def training_record(name: str) -> dict[str, Any]:
     """What training wrote about a model; empty for one trained by other means."""
     path = (FOLDER if name == DEFAULT else locate_model(name)) / RECORD
-    return read_json(path, 1, "Train the model again.") if path.exists() else {}
+    return read_json(path, 1, "is damaged. Train the model again.") if path.exists() else {}
 
 
 def identify(name: str) -> str:

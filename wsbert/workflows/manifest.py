@@ -28,4 +28,4 @@ def write_manifest(path: Path, facts: Mapping[str, Any], pages: Iterable[Mapping
 
 def read_manifest(path: Path) -> dict[str, Any]:
     """Load a manifest. Its `pages` have the keys target, text, title, url, revision and status."""
-    return read_json(path, FORMAT, f"Name the {SUFFIX} file beside an output of wsbert.")
+    return read_json(path, FORMAT, f"is not a manifest. Name the {SUFFIX} file beside an output of wsbert.")
