@@ -1,14 +1,15 @@
-"""Run the experiments of the WS-BERT paper, or rebuild the built-in model."""
+"""Run the experiments of the WS-BERT paper, or rebuild a built-in model."""
 
 import argparse
 from dataclasses import replace
 from pathlib import Path
 
 from wsbert.cli.recipe_options import add_recipe_options, settings_from
+from wsbert.stance.training.recipes import BUILT_IN, RECIPES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", choices=("pstance", "cross-target", "covid19", "vast", "default"))
+    parser.add_argument("name", choices=("pstance", "cross-target", "covid19", "vast", *BUILT_IN))
     parser.add_argument("--data", required=True, type=Path, metavar="DIR", help="holds vast/, pstance/ and so on")
     parser.add_argument("--output", required=True, type=Path, metavar="DIR", help="where the results go")
     parser.add_argument("--small", action="store_true", help="one setting, base-size encoders and a few epochs")
@@ -18,16 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from wsbert.knowledge import open_knowledge
-    from wsbert.reproduce.builtin.rebuild import rebuild_default
+    from wsbert.reproduce.builtin.rebuild import rebuild
     from wsbert.reproduce.paper.plans import plan
     from wsbert.reproduce.paper.running import Experiment
     from wsbert.reproduce.paper.tables import write_tables
-    from wsbert.stance.training.recipes import RECIPES
 
     limits = args.max_rows, args.batch_tokens, args.precision
-    if args.name == "default":
-        recipe, source = replace(RECIPES["default"], **settings_from(args)), open_knowledge(args.knowledge, strict=True)
-        record = rebuild_default(args.data, args.output, source, recipe, *limits)
+    if args.name in BUILT_IN:
+        recipe, source = replace(RECIPES[args.name], **settings_from(args)), open_knowledge(args.knowledge, strict=True)
+        record = rebuild(args.name, args.data, args.output, source, recipe, *limits)
         score = record["results"][0]
         print(f"Macro-F1 on {score['rows']} rows of VAST's validation split: {100 * score['macro_f1']:.1f}")
         return

@@ -24,6 +24,8 @@ TERMS = (
 )
 OWN_PAGE = 0.5  # the share of rows that get their target's page, of those that have one
 WRONG_PAGE = 0.04  # and that get another target's
+MIXED_SHARES = {"written": 0.2, "relabelled": 0.3, "vast": 0.36, "pstance": 0.26, "wild_written": 0.3, "short": 0.3,
+                "wild_relabelled": 0.3}  # fmt: skip
 SENTENCE_BREAK = re.compile(r'(?<=[.!?])\s+(?=[A-Z"“])')  # the hashes in `labels/wild/real/` depend on it
 
 
@@ -97,3 +99,21 @@ def third_corpus(data: Path, source: KnowledgeSource) -> list[CorpusRow]:
     rng = Random(2)
     earlier = _replayed(corpus_parts(data, rng), 0.08, rng) | _replayed(wild_parts(data), 0.2, rng)
     return _joined(earlier | {"short": model_labelled.written_rows("short")}, source, rng)
+
+
+def _mixed_parts(data: Path, scale: float, rng: Random) -> dict[str, list[CorpusRow]]:
+    """Some texts of every English part: `scale` times the share that `MIXED_SHARES` gives it."""
+    parts = corpus_parts(data, rng) | wild_parts(data) | {"short": model_labelled.written_rows("short")}
+    return {part: share_of_texts(rows, scale * MIXED_SHARES.get(part, 0.4), rng) for part, rows in parts.items()}
+
+
+def mixed_corpus(data: Path, source: KnowledgeSource) -> list[CorpusRow]:
+    """A sample of the first three stages' rows, for a model that learns them all in one stage."""
+    rng = Random(3)
+    return _joined(_mixed_parts(data, 1, rng), source, rng)
+
+
+def language_corpus(data: Path, source: KnowledgeSource) -> list[CorpusRow]:
+    """The rows in other languages, and a few English ones of every kind."""
+    rng = Random(4)
+    return _joined(_mixed_parts(data, 0.12, rng) | {"languages": model_labelled.written_rows("languages")}, source, rng)

@@ -2,7 +2,8 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,20 @@ def freeze(model: WSBertModel, recipe: Recipe) -> dict[str, int]:
         else:
             layers[depth:].requires_grad_(True)
     return depths
+
+
+@contextmanager
+def frozen_as_bf16(model: nn.Module) -> Iterator[None]:
+    """Hold the frozen linear layers in bf16 for a while, which spares autocast converting them for every batch."""
+    layers = [module for module in model.modules() if isinstance(module, nn.Linear)]
+    kept = {weight: weight.data for layer in layers for weight in layer.parameters() if not weight.requires_grad}
+    for weight, values in kept.items():
+        weight.data = values.bfloat16()
+    try:
+        yield
+    finally:
+        for weight, values in kept.items():
+            weight.data = values
 
 
 def weights_hash(tensors: Iterable[Tensor]) -> str:

@@ -5,6 +5,7 @@ import logging
 import random
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ from modeling_wsbert.inference_wsbert import CPU_BATCH_TOKENS, GPU_BATCH_TOKENS,
 from modeling_wsbert.modeling_wsbert import StanceOutput, WSBertModel
 from wsbert.evaluation.metrics import macro_f1
 from wsbert.stance.training.checkpoint import Progress, load_checkpoint, read_progress, save_checkpoint
-from wsbert.stance.training.frozen import FrozenLayers, freeze, weights_hash
+from wsbert.stance.training.frozen import FrozenLayers, freeze, frozen_as_bf16, weights_hash
 from wsbert.stance.training.recipes import Recipe
 
 logger = logging.getLogger(__name__)
@@ -161,8 +162,23 @@ class Training:
 
         A checkpoint of the same run is resumed. One of another run is refused, or with `restart` replaced.
         """
-        recipe, main = self.recipe, self.accelerator.is_main_process
         progress, best = self._start(train, validation, checkpoint, restart)
+        with frozen_as_bf16(self.model) if self.accelerator.mixed_precision == "bf16" else nullcontext():
+            best = self._run_epochs(train, validation, checkpoint, progress, best)
+        self.model.load_state_dict(best, strict=False)
+        self.model.eval()
+        return progress
+
+    def _run_epochs(
+        self,
+        train: Sequence[EncodedRow],
+        validation: Sequence[EncodedRow],
+        checkpoint: Path | None,
+        progress: Progress,
+        best: dict[str, Tensor],
+    ) -> dict[str, Tensor]:
+        """Go on from `progress`, and keep it up to date. Returns the best epoch's weights; none without validation."""
+        recipe, main = self.recipe, self.accelerator.is_main_process
         saved = time.monotonic()
         while progress.epoch < recipe.epochs and progress.epoch - progress.best_epoch < recipe.patience:
             batches = epoch_batches(train, recipe, progress.epoch)
@@ -193,9 +209,7 @@ class Training:
             if main:
                 score = f", validation macro-F1 {100 * progress.scores[-1]:.1f}" if validation else ""
                 logger.info("Epoch %d: loss %.3f%s", progress.epoch, progress.mean_loss(progress.epoch) or 0, score)
-        self.model.load_state_dict(best, strict=False)
-        self.model.eval()
-        return progress
+        return best
 
     def _start(
         self, train: Sequence[EncodedRow], validation: Sequence[EncodedRow], checkpoint: Path | None, restart: bool

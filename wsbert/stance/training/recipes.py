@@ -17,6 +17,10 @@ ROBERTA = "FacebookAI/roberta-base"
 BERTWEET = "vinai/bertweet-base"
 COVID_TWITTER_BERT = "digitalepidemiologylab/covid-twitter-bert-v2"
 NLI_DEBERTA = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0@8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8"
+LARGE_DEBERTA = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0@cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2"
+MULTILINGUAL_DEBERTA = (
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7@b5113eb38ab63efdd7f280f8c144ea8b13f978ce"
+)
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,18 @@ _QUERY = Recipe(
     epochs=4,
 )
 
+_BUILT_IN = replace(
+    _QUERY,
+    knowledge_in_query=True,
+    max_knowledge_length=40,
+    joint_layers=6,
+    trained_layers=8,
+    learning_rate=6e-4,
+    bucket_batches=12,
+    dropout=False,
+    epochs=1,
+)
+
 RECIPES = {
     "paper-baseline": Recipe("baseline", knowledge=None),
     "paper-single": Recipe("single", trained_layers=2),
@@ -84,18 +100,11 @@ RECIPES = {
         epochs=3,
         dropout=False,
     ),
-    "default": replace(
-        _QUERY,
-        knowledge_in_query=True,
-        max_knowledge_length=40,
-        joint_layers=6,
-        trained_layers=8,
-        learning_rate=6e-4,
-        bucket_batches=12,
-        dropout=False,
-        epochs=1,
-    ),
+    "default": _BUILT_IN,
+    "large": replace(_BUILT_IN, encoder=LARGE_DEBERTA, joint_layers=24, trained_layers=12, learning_rate=4e-4),
+    "multilingual": replace(_BUILT_IN, encoder=MULTILINGUAL_DEBERTA, joint_layers=12),
 }
+BUILT_IN = ("default", "large", "multilingual")  # the recipes whose models ship with wsbert
 
 
 def recipe_model(
