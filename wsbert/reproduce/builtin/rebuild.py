@@ -23,6 +23,12 @@ from wsbert.stance.training.recipes import Recipe, recipe_model
 from wsbert.storage import check_free, staged
 
 VALIDATION_STRIDE = 5  # the record's score is from every fifth row of VAST's validation split
+HUB_DATASETS = (  # those of the corpus's sets that their publishers keep on the Hub
+    "ibm-research/argument_quality_ranking_30k",
+    "ibm-research/claim_stance",
+    "webis/Touche23-ValueEval",
+    "fhamborg/news_sentiment_newsmtsc",
+)
 
 
 def rebuild(
@@ -45,7 +51,8 @@ def rebuild(
     with accelerator.main_process_first():
         corpora = [subsample(stage.corpus(folder, source), max_rows, recipe.seed) for stage in stages]
         posts = subsample(vast.read_rows(folder / "vast", "validation")[::VALIDATION_STRIDE], max_rows, recipe.seed)
-        data = TrainingData(list(chain(*corpora)), add_knowledge(posts, source), NAME, TERMS, source.name)
+        posts = add_knowledge(posts, source)
+        data = TrainingData(list(chain(*corpora)), posts, NAME, TERMS, source.name, datasets=HUB_DATASETS)
         model, processor = recipe_model(recipe, relevance=True)
     for module in model.modules():
         if isinstance(module, torch.nn.Dropout):
