@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from tests.knowledge.pages import PAGES, REDIRECTS, write_snapshot
+from tests.knowledge.pages import OTHER_LANGUAGES, PAGES, REDIRECTS, write_snapshot
 from wsbert.knowledge import api
 
 
@@ -59,7 +59,9 @@ def _mediawiki(tmp_path_factory):
     with (home / "LocalSettings.php").open("a") as settings:
         settings.write("$wgHooks['ApiMaxLagInfo'][] = function (&$info) { $info['lag'] = 3; };\n")
     env = {**os.environ, "MW_CONFIG_FILE": str(home / "LocalSettings.php")}
-    articles = {title: f"{text}\n\n== History ==\nNot in the lead." for title, text in PAGES.items()}
+    articles = {
+        title: f"{text}\n\n== History ==\nNot in the lead." for title, text in (PAGES | OTHER_LANGUAGES).items()
+    }
     articles |= {alias: f"#REDIRECT [[{title}]]" for alias, title in REDIRECTS.items()}
     articles["Wimbledon"] = "#REDIRECT [[Tennis#History]]"
     articles |= {f"Topic {number}": f"Topic {number} is a subject." for number in range(30)}

@@ -27,6 +27,14 @@ PAGES = {
     "Wall": "A wall is an upright structure, such as the wall of a house.",
     "Beyoncé": "Beyoncé (born September 4, 1981) is an American singer.",
 }
+OTHER_LANGUAGES = {
+    "Tempolimit": "Ein Tempolimit begrenzt die Geschwindigkeit.",
+    "Angela Merkel": "Angela Merkel (* 17. Juli 1954 in Hamburg) ist eine deutsche Politikerin.",
+    "Pena de muerte": "La pena de muerte es la ejecución de un condenado.",
+    "Смертная казнь": "Смертная казнь — лишение жизни в качестве наказания.",
+    "人工智能": "人工智能是机器表现出的智能。",
+    "น้ำท่วม": "น้ำท่วมเป็นภัยธรรมชาติ",
+}
 REDIRECTS = {"WHO": "World Health Organization", "Firearm regulation": "Gun control", "CAR": "Central African Republic"}
 
 EXPECTED = [
@@ -52,12 +60,9 @@ EXPECTED = [
     ("tennis fans", "", "no_page"),
     ("salt preference", "", "no_page"),
     ("C#", "", "no_page"),
-    ("Tennis|Abortion", "", "no_page"),
-    ("Special:Random", "", "no_page"),
-    ('" OR *', "", "no_page"),
-    ("🙂", "", "no_page"),
     ("", "", "no_page"),
 ]
+NO_TITLES = ["Tennis|Abortion", "Special:Random", '" OR *', "🙂"]
 # The page that shares some of their words is on another subject, or on the other side.
 NEAR_MISSES = [
     *("pro-life", "life support", "road safety", "anti-racism", "car ban", "abortion ban", "banning abortion"),
@@ -81,6 +86,8 @@ def check_expected(source):
     found = source.lookup([target for target, _, _ in EXPECTED])
     for (target, title, status), page in zip(EXPECTED, found, strict=True):
         assert (page.title, page.status, page.text) == (title, status, PAGES.get(title, "")), (target, page)
+    assert not any(page.text for page in source.lookup(NO_TITLES))
+    assert {page.status for page in source.pages(NO_TITLES)} == {"no_page"}
 
 
 def check_near_misses(source):

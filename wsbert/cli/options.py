@@ -31,7 +31,8 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 def add_knowledge_options(parser: argparse.ArgumentParser) -> None:
     """`--knowledge`, `--pin` and `--pin-text`."""
-    parser.add_argument("--knowledge", metavar="SOURCE", help="wikipedia, none, paper, a snapshot or a manifest")
+    sources = "wikipedia, wikipedia:LANGUAGE (such as wikipedia:de), none, paper, a snapshot or a manifest"
+    parser.add_argument("--knowledge", metavar="SOURCE", help=sources)
     pair = {"type": _pair, "action": "append", "default": []}
     parser.add_argument("--pin", metavar="TARGET=PAGE", help="use this page for the target", **pair)  # type: ignore[arg-type]
     parser.add_argument("--pin-text", metavar="TARGET=TEXT", help="use this text as the target's knowledge", **pair)  # type: ignore[arg-type]

@@ -34,7 +34,8 @@ def build_classes(
     check_free(output, overwrite)
     listed = [row["id"] for row in read_records(selection.file, {"id": None}, ["id"])] if selection.file else []
     qids = [parse_qid(part) for cell in (*selection.qids, *listed) for part in cell.replace(",", " ").split()]
-    roots, leads = list(map(parse_qid, selection.roots)), open_knowledge(knowledge, strict=True)
+    roots = list(map(parse_qid, selection.roots))
+    leads = open_knowledge(knowledge, strict=True, english=True)
     wikidata = open_wikidata(dump)
     named = wikidata.require(list(dict.fromkeys(qids + roots)))
     below = wikidata.under((item.id for item in wikidata.require(roots)), selection.limit, selection.depth)

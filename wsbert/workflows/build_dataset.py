@@ -39,7 +39,7 @@ def build_dataset(
         raise WsbertError(f"There is no dataset '{name}'. The datasets are {', '.join(SCRIPTS)}.")
     script, source = SCRIPTS[name], None if source is None else Path(source)
     with staged(output, overwrite, marker=MANIFEST, written=package_files) as folder:
-        pages = open_knowledge(knowledge, strict=True, public=True)
+        pages = open_knowledge(knowledge, strict=True, public=True, english=True)
         try:
             if script is headlines:
                 configs = headlines.build(source, class_rows(pages))

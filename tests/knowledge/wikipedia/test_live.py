@@ -14,7 +14,7 @@ from tests.knowledge.pages import PAGES, check_expected, check_near_misses
 from wsbert.errors import WsbertError
 from wsbert.knowledge import Knowledge, open_knowledge
 from wsbert.knowledge.api import MediaWikiApi
-from wsbert.knowledge.wikipedia import articles, cache
+from wsbert.knowledge.wikipedia import articles, cache, choosing
 from wsbert.storage import cache_dir
 
 DOWN = (503, {}, "<html>")
@@ -210,7 +210,7 @@ def test_recorded_poor_hits_are_not_even_read(shared, scripted):
     )
     replies = recorded["http://en.wikipedia.org/w/api.php"]
     hits = next(found for request, found in replies.items() if "chest set" in request and "10" in request)
-    scripted.replies = [NOTHING, hits]
-    assert open_knowledge("wikipedia").lookup(["chest set"])[0].status == "no_page"
-    assert len(scripted.requests) == 2
+    scripted.replies = [hits]
+    assert choosing.by_search(MediaWikiApi(scripted.url), ["chest set"])[0].status == "no_page"
+    assert len(scripted.requests) == 1
     assert articles.search(MediaWikiApi(scripted.url), "chest set")[0] == "The Seekers"

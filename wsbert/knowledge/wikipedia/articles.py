@@ -28,10 +28,12 @@ def fetch(api: MediaWikiApi, titles: Iterable[str]) -> dict[str, Knowledge]:
 def _fetch_batch(api: MediaWikiApi, titles: list[str]) -> Iterable[tuple[str, Knowledge]]:
     pages: dict[str, dict[str, Any]] = {}
     normalized: dict[str, str] = {}
+    converted: dict[str, str] = {}
     redirects: dict[str, str] = {}
     for part in api.query(
         titles="|".join(titles),
         redirects=1,
+        converttitles=1,  # Chinese and Serbian pages have their title in only one of the language's scripts.
         prop="extracts|info|pageprops",
         exintro=1,
         explaintext=1,
@@ -40,15 +42,18 @@ def _fetch_batch(api: MediaWikiApi, titles: list[str]) -> Iterable[tuple[str, Kn
         ppprop="disambiguation",
     ):
         normalized.update((step["from"], step["to"]) for step in part.get("normalized", []))
+        converted.update((step["from"], step["to"]) for step in part.get("converted", []))
         for step in part.get("redirects", []):
             # A redirect to a section has no page: that article's lead is about something else.
             redirects[step["from"]] = "" if step.get("tofragment") else step["to"]
         for page in part.get("pages", []):
             pages.setdefault(page["title"], {}).update(page)
     for title in titles:
-        name = final = normalized.get(title, title)
+        name = normalized.get(title, title)
+        name = final = converted.get(name, name)
         for _ in redirects:
             final = redirects.get(final, final)
+            final = converted.get(final, final)
         yield title, _knowledge(api, pages.get(final, {}), "exact" if final == name else "redirect")
 
 

@@ -20,7 +20,7 @@ from wsbert.storage import cache_dir
 
 logger = logging.getLogger(__name__)
 
-ENDPOINT = "https://en.wikipedia.org/w/api.php"
+ENDPOINT = "https://{language}.wikipedia.org/w/api.php"
 # Part of each scope in the cache. Raise it when the choice of pages changes, so that they are chosen again.
 _RULES = 2
 # Answers are stored after this many targets, so a stopped run loses few.
@@ -38,13 +38,19 @@ class LiveWikipedia(KnowledgeSource):
 
     When Wikipedia can't be reached, expired answers in the cache are used. For other targets a `strict` source
     raises, and a lenient one soon gives up, says so once and marks them `unreachable`.
+
+    Args:
+        strict: Whether to raise when Wikipedia can't be reached.
+        language: The subdomain of a Wikipedia in English, or of any in `OtherLanguageWikipedia`.
     """
 
     name = "wikipedia"
 
-    def __init__(self, *, strict: bool = True) -> None:
+    def __init__(self, *, strict: bool = True, language: str = "en") -> None:
         super().__init__()
-        url = os.environ.get("WSBERT_WIKIPEDIA_API") or ENDPOINT
+        url = (os.environ.get("WSBERT_WIKIPEDIA_API") or ENDPOINT).replace("{language}", language)
+        if language != "en":
+            self.name += f":{language}"
         self.strict = strict
         self.api = MediaWikiApi(url) if strict else MediaWikiApi(url, timeout=4, attempts=2, patience=65)
         self._cache = AnswerCache(cache_dir() / "wikipedia.sqlite")

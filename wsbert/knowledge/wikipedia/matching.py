@@ -3,13 +3,19 @@
 import re
 import unicodedata
 
+
+def word_set(listed: str) -> frozenset[str]:
+    """The words of a list that is written with spaces between them."""
+    return frozenset(listed.split())
+
+
 # The words that keyword lists such as VAST's leave out. Negations stay: they change what a name means.
-_STOP_WORDS = frozenset(re.findall(r"\w+", "a an the of in on at to for from by with and or as is are its their"))
+_STOP_WORDS = word_set("a an the of in on at to for from by with and or as is are its their")
 _IRREGULAR = {"women": "woman", "men": "man", "children": "child", "lives": "life", "wives": "wife", "movies": "movie"}
 _NOT_PLURAL = re.compile(r"(ss|us|is|ics|^news|^aids|^arms|^goods|^customs|^mars|^wales|^species|^series)$")
 _WORD = re.compile(r"[^\W_]+(?:\+\+?|#)?")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
-PREPOSITIONS = frozenset(re.findall(r"\w+", "of in on at to for from by with without against about over under"))
+PREPOSITIONS = word_set("of in on at to for from by with without against about over under")
 # Whoever favors one of these phrases favors its subject. No other words may be dropped: without its first word
 # `anti-racism` changes sides, and without its last `road safety` is another subject.
 _SAME_SIDE = re.compile(
@@ -23,6 +29,7 @@ _OFFICE = re.compile(r"(?:(?:vice )?president|prime minister|senator|governor|dr
 def clean(target: str) -> str:
     """The target as a title would spell it: `#GunControl` gives `Gun Control`, `face_masks` gives `face masks`."""
     target = unicodedata.normalize("NFKC", target.encode(errors="ignore").decode()).replace("’", "'")
+    target = target.replace("\u0e4d\u0e32", "\u0e33")  # NFKC splits this Thai vowel, which titles keep whole.
     target = re.sub(r"(?<!\w)[#@](\w+)", lambda tag: _CAMEL.sub(" ", tag[1]), target)
     return " ".join(target.replace("_", " ").split()).strip('"`“” ')
 

@@ -42,7 +42,7 @@ class Experiment:
 
     def __post_init__(self) -> None:
         script = BENCHMARKS[self.benchmark].script
-        source = open_knowledge(self.knowledge, strict=True, public=True, pins=script.PAGES)
+        source = open_knowledge(self.knowledge, strict=True, public=True, english=True, pins=script.PAGES)
         self.source_name = source.name
         self.rows = {
             split: add_knowledge(
