@@ -65,7 +65,7 @@ class Bench:
     def __init__(self, folder: Path, dtype: str) -> None:
         self.folder, self.dtype = folder, dtype
         self.books = {book.name: book for book in read_codebooks(HERE / "codebook_labels", folder)}
-        self.readers = Remembering(Options(dtype=dtype), entailment=True)
+        self.readers = Remembering(Options(dtype=dtype))
 
     def reader(self, method: str) -> Reader:
         return SimpleNamespace(pooled=partial(self.readers.pooled, method=method), entailment=self.readers.entailment)

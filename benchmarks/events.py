@@ -16,8 +16,8 @@ from pathlib import Path
 from wsbert.events import EventClass, EventMapper
 from wsbert.events.catalogue import builtin
 from wsbert.events.methods.zstc import MODEL
-from wsbert.events.pretrained import REVISIONS
 from wsbert.events.recipe.codebooks import read_codebooks
+from wsbert.events.revisions import REVISIONS
 
 PEER_ROWS = 1  # The peer takes seconds for each, so it gets the text of median length.
 

@@ -10,7 +10,6 @@ Each set gets its own model. Scores are added to benchmarks/results/few-shot.jso
 import argparse
 import json
 import random
-import tempfile
 import time
 from copy import deepcopy
 from functools import cache, partial
@@ -20,6 +19,7 @@ from typing import Any
 
 import pandas as pd
 import torch
+from setfit_peer import setfit_classes
 
 from dataset_scripts import covid19
 from modeling_wsbert.scoring_wsbert import LABELS
@@ -41,7 +41,6 @@ SETS = ("covid19", "multitarget", "ukp_sentential", "emergent")
 SIZES = (50, 100, 200, 500)
 TEST_ROWS = 250
 ARC_TEST_ROWS = 120  # its texts are four times as long
-SETFIT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 ARC_LABELS = {("favor", None): "agree", ("against", None): "disagree"}
 ARC_LABELS |= {("neutral", True): "discuss", ("neutral", False): "unrelated"}
 
@@ -69,17 +68,11 @@ def split(data: Path, name: str) -> tuple[Rows, Rows]:
 
 def setfit_answers(train: Rows, test: Rows) -> list[str]:
     """SetFit at its default settings. It takes one text, so the target goes in front where there are several."""
-    from datasets import Dataset
-    from setfit import SetFitModel, Trainer, TrainingArguments
-
     several = len({row["target"] for row in train}) > 1
     texts = [f"{row['target']}: {row['text']}" if several else row["text"] for row in train + test]
     labels = sorted({row["label"] for row in train})
-    table = Dataset.from_dict({"text": texts[: len(train)], "label": [labels.index(row["label"]) for row in train]})
-    model = SetFitModel.from_pretrained(SETFIT_ENCODER)
-    with tempfile.TemporaryDirectory() as scratch, torch.autocast("cpu", cache_enabled=False):
-        Trainer(model, TrainingArguments(scratch, save_strategy="no", report_to="none"), train_dataset=table).train()
-        return [labels[number] for number in model.predict(texts[len(train) :]).tolist()]
+    classes = [labels.index(row["label"]) for row in train]
+    return [labels[number] for number in setfit_classes(texts[: len(train)], classes, texts[len(train) :])]
 
 
 class Adapter:

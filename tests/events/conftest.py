@@ -10,13 +10,14 @@ from modeling_wsbert.event_networks_wsbert import Readers
 from modeling_wsbert.event_words_wsbert import stems, words
 from tests.events.wikidata import write_dump
 from tests.knowledge.conftest import scripted  # noqa: F401
-from wsbert.events import pretrained
+from wsbert.events import backends, pretrained
 
 
 @pytest.fixture(autouse=True)
 def _fresh_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("WSBERT_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+    monkeypatch.setattr(backends, "cpu_ranking", lambda: ["fp32"])
 
 
 @pytest.fixture

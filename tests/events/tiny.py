@@ -10,7 +10,8 @@ from wsbert.events.encoders import ENTAILMENT
 
 
 def tokenizer():
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS, *CHARACTERS, *(f"##{c}" for c in CHARACTERS)]
+    """MPNet takes the id 1 for padding, whatever its configuration says."""
+    tokens = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", *WORDS, *CHARACTERS, *(f"##{c}" for c in CHARACTERS)]
     return transformers.BertTokenizer(vocab={token: n for n, token in enumerate(dict.fromkeys(tokens))})
 
 

@@ -2,8 +2,9 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
-from wsbert.events.methods import DTYPES
+from wsbert.events.methods import BACKENDS, DTYPES
 
 
 def add_classes_options(parser: argparse._ActionsContainer, default: str = "the paper's 64") -> None:
@@ -17,9 +18,15 @@ def add_classes_options(parser: argparse._ActionsContainer, default: str = "the 
 
 
 def add_mapper_options(parser: argparse.ArgumentParser) -> None:
-    """`--classes`, `--model`, `--index`, `--device` and `--dtype`."""
+    """`--classes`, `--model`, `--index`, `--backend`, `--device` and `--dtype`."""
     add_classes_options(parser)
     parser.add_argument("--model", help="a trained mapper's folder or repository; for zstc or llm, a language model")
     parser.add_argument("--index", type=Path, metavar="FILE", help="for falcon or wikifier (default: in the cache)")
+    parser.add_argument("--backend", choices=BACKENDS, default="auto", help="auto (the default) is the quickest here")
     parser.add_argument("--device", help="a PyTorch device such as cpu; by default a CUDA GPU if there is one")
-    parser.add_argument("--dtype", choices=DTYPES, default="float32", help="the models' precision (default: float32)")
+    parser.add_argument("--dtype", choices=DTYPES, default="float32", help="precision in PyTorch (default: float32)")
+
+
+def mapper_options(args: argparse.Namespace) -> dict[str, Any]:
+    """What those say, but for the classes, as keywords of `EventMapper`."""
+    return {option: getattr(args, option) for option in ("model", "index", "backend", "device", "dtype")}

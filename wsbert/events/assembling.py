@@ -7,19 +7,18 @@ import numpy as np
 
 from modeling_wsbert.event_classes_wsbert import BuiltinClasses, Codebook, OwnClasses
 from modeling_wsbert.event_ensemble_wsbert import NON_EVENTS, Ensemble, NonEvents, Reader
-from modeling_wsbert.event_networks_wsbert import Readers
+from wsbert.events.backends import Networks
 from wsbert.events.catalogue import Catalogue, EventClass, builtin
-from wsbert.events.encoders import SECOND_LOOK, ClassEmbedder, described, public_readers
-from wsbert.events.methods.base import Options
+from wsbert.events.encoders import SECOND_LOOK, ClassEmbedder, described, public_networks
 from wsbert.events.shipped import CodebookWeights, KindWeights
 
 MAX_ALIASES = 8
 IS_NON_EVENT = 0.5  # A class whose own texts read as a drill with this probability is a class of drills.
 
 
-def readers_for(method: str, catalogue: Catalogue, options: Options) -> Readers:
-    """The public encoders that `default` or `fast` needs for a catalogue."""
-    return public_readers(method, options, entailment=method in SECOND_LOOK and not _is_builtin(catalogue))
+def networks_for(method: str, catalogue: Catalogue) -> Networks:
+    """The public networks that `default` or `fast` needs for a catalogue."""
+    return public_networks(method, entailment=method in SECOND_LOOK and not _is_builtin(catalogue))
 
 
 def assemble(method: str, catalogue: Catalogue, reader: Reader, dtype: str) -> Ensemble:

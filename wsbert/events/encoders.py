@@ -2,20 +2,24 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
 from tqdm import tqdm
-from transformers import AutoModel, AutoModelForSequenceClassification
 
 from modeling_wsbert.event_ensemble_wsbert import Reader
-from modeling_wsbert.event_networks_wsbert import Readers, Reading
 from modeling_wsbert.event_scoring_wsbert import joined, unit
 from wsbert.cache import open_cached
-from wsbert.events import pretrained
+from wsbert.events.backends import Networks
 from wsbert.events.catalogue import EventClass
 from wsbert.events.methods.base import Options
+from wsbert.events.revisions import REVISIONS
 from wsbert.storage import cache_dir, check_format, staged
+
+if TYPE_CHECKING:
+    from modeling_wsbert.event_networks_wsbert import Readers
 
 FORMAT = 1
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -32,8 +36,20 @@ def described(item: EventClass, *texts: str) -> list[str]:
     return [item.label, *(f"{item.label}: {text}" for text in texts if text)]
 
 
-def public_readers(method: str, options: Options, entailment: bool = False) -> Readers:
-    """Load the sentence encoders of `method`, one of `SETS`, and the entailment model if it is wanted."""
+def public_networks(method: str, entailment: bool = False) -> Networks:
+    """The sentence encoders of `method`, one of `SETS`, and the entailment model if it is wanted."""
+    encoders = [f"{name}@{REVISIONS[name]}" for name in SETS[method]]
+    entailer = f"{ENTAILMENT}@{REVISIONS[ENTAILMENT]}" if entailment else None
+    return Networks(encoders, entailer, partial(public_readers, method, entailment=entailment))
+
+
+def public_readers(method: str, options: Options, entailment: bool = False) -> "Readers":
+    """Load those networks in PyTorch."""
+    from transformers import AutoModel, AutoModelForSequenceClassification
+
+    from modeling_wsbert.event_networks_wsbert import Readers, Reading
+    from wsbert.events import pretrained
+
     encoders = []
     for name in SETS[method]:
         model, tokenizer = pretrained.load(AutoModel, name, options)
@@ -55,7 +71,7 @@ class ClassEmbedder:
     """
 
     def __init__(self, method: str, readers: Reader, dtype: str, centre: np.ndarray | None) -> None:
-        self.models = [(name, pretrained.REVISIONS[name]) for name in SETS[method]]
+        self.models = [(name, REVISIONS[name]) for name in SETS[method]]
         self.readers, self.dtype, self.centre = readers, dtype, centre
 
     def __call__(self, classes: Sequence[EventClass], texts_of: Callable[[EventClass], list[str]]) -> np.ndarray:

@@ -57,6 +57,10 @@ class EventLabeller(Labeller):
             columns[TRAINING_LABEL] = str
         self.columns = columns
 
+    def keep_backend(self, backend: str) -> None:
+        self.mapper = self.mapper.going_on_with(backend)
+        self.settings = {**self.settings, **self.mapper.describe()}
+
     def label(self, records: list[Record], knowledge: KnowledgeSource) -> list[Result]:
         problems = [non_answer(record["headline"]) or self.mapper.check(record["headline"]) for record in records]
         headlines = [record["headline"] for record, problem in zip(records, problems, strict=True) if not problem]

@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import asdict
+from copy import copy
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -44,7 +45,8 @@ class EventMapper:
             `zstc`, `llm` or `llm-types`, another language model.
         index: The index file of `falcon` or `wikifier`, if it is not in the cache.
         device: A PyTorch device; by default a CUDA GPU if there is one.
-        dtype: The precision of the models.
+        dtype: The precision of the models in PyTorch.
+        backend: For `default` and `fast`: `int8`, `onnx`, `fp32`, or `auto` for the quickest on this machine.
     """
 
     def __init__(
@@ -56,6 +58,7 @@ class EventMapper:
         index: str | Path | None = None,
         device: str | None = None,
         dtype: str = "float32",
+        backend: str = "auto",
     ) -> None:
         kind = method_named(method)
         if method in ENSEMBLES and model == "default":
@@ -64,11 +67,13 @@ class EventMapper:
         for option, value in {"model": None if is_saved else model, "index": index}.items():
             if value and option not in kind.takes:
                 raise WsbertError(f"The method {method} takes no {option}. Leave it out, or choose another method.")
+        if backend != "auto" and method not in ENSEMBLES:
+            raise WsbertError(f"The method {method} has no choice of backend. Leave it out, or choose another method.")
         if dtype not in DTYPES:
             raise WsbertError(f"There is no dtype {dtype!r}. Choose from: {', '.join(DTYPES)}.")
         if is_saved and classes is not None:
             raise WsbertError(f"The model {model} has classes of its own. Give a model or classes, not both.")
-        options = Options(str(model) if model else None, Path(index) if index else None, device, dtype)
+        options = Options(str(model) if model else None, Path(index) if index else None, device, dtype, backend)
         self.name = method
         self.outcome: Outcome | None = None
         self.trainings: list[dict[str, Any]] = []
@@ -199,8 +204,8 @@ class EventMapper:
         if self.catalogue == builtin() and not method.ensemble.lessons and rows.catalogue() != builtin():
             method = kind(rows.catalogue(), method.options)
         headlines, gold = [row.headline for row in rows.rows], rows.gold(method.catalogue)
-        ensemble, self.outcome = teach(method.ensemble, method.readers, headlines, gold)
-        self.method = kind(method.catalogue, method.options, (ensemble, method.readers))
+        ensemble, self.outcome = teach(method.ensemble, method.backend.reader, headlines, gold)
+        self.method = kind(method.catalogue, method.options, (ensemble, method.backend))
         self.trainings = [*self.trainings, {"dataset": Path(rows.path).name, **asdict(self.outcome)}]
         labels = [*(item.label for item in self.catalogue.classes), NO_CLASS]
         self.training_rows = self.training_rows.adding(
@@ -243,10 +248,26 @@ class EventMapper:
 
     def describe(self) -> dict[str, Any]:
         """What decides the results, as JSON."""
-        options = {key: str(value) for key, value in asdict(self.method.options).items() if value and key != "device"}
+        given = asdict(self.method.options)
+        options = {key: str(given[key]) for key in ("model", "index", "dtype") if given[key]}
+        if self.name in ENSEMBLES:
+            options["backend"] = self._ensemble_method("described").backend.name
         if self.name in ENSEMBLES and (self.trainings or self.method.options.model):
             options["model_hash"] = hashlib.sha256(self._ensemble_method("saved").ensemble.to_bytes()).hexdigest()
         return {"method": self.name, "classes": self.catalogue.fingerprint, **options}
+
+    def going_on_with(self, backend: str) -> "EventMapper":
+        """The mapper for a run that began on `backend`: a copy that uses it, unless this one was told its own."""
+        from wsbert.events.backends import open_backend
+
+        method = self._ensemble_method("moved")
+        options = method.options
+        if options.backend != "auto" or options.device not in (None, "cpu"):
+            return self
+        mapper = copy(self)
+        moved = open_backend(method.backend.networks, replace(options, backend=backend))
+        mapper.method = type(method)(method.catalogue, options, (method.ensemble, moved))
+        return mapper
 
     def _ensemble_method(self, action: str) -> "EnsembleMethod":
         if self.name not in ENSEMBLES:

@@ -145,7 +145,8 @@ class EncoderGraph:
     def _position_scores(self, n: int, queries: Value, keys: Value, scale: float, reading: Reading) -> Value:
         """DeBERTa's scores of content against position, both ways. Each side meets only the buckets that occur."""
         graph, op, positions = self.graph, self.graph.op, self.positions[n]
-        distances = op("Sub", op("Unsqueeze", reading.readers.positions, [1]), reading.read.positions)
+        of_readers = op("Unsqueeze", reading.readers.positions, [-1])
+        distances = op("Sub", of_readers, op("Unsqueeze", reading.read.positions, [-2]))
         buckets = op("Gather", _array(positions.buckets), op("Add", distances, REACH))
         start = op("Reshape", op("ReduceMin", buckets), [1])
         stop = op("Reshape", op("Add", op("ReduceMax", buckets), 1), [1])
@@ -160,8 +161,9 @@ class EncoderGraph:
         in_band = op("Sub", buckets, start)
         to_position = op("GatherElements", against(queries, positions.keys), in_every_head(in_band), axis=3)
         # A key's scores are in its own line, and are wanted in its column. So they are picked from all lines as one.
-        line_starts = op("Mul", op("Range", 0, graph.size(buckets, 1), 1), op("Sub", stop, start))
-        flat_places = in_every_head(op("Reshape", op("Add", in_band, line_starts), [1, -1]))
+        line_starts = op("Mul", op("Range", 0, graph.size(buckets, -1), 1), op("Sub", stop, start))
+        as_one_line = op("Concat", op("Shape", in_band, end=-2), [1, -1], axis=0)
+        flat_places = in_every_head(op("Reshape", op("Add", in_band, line_starts), as_one_line))
         lines = op("Reshape", against(keys, positions.queries * scale), [0, 0, 1, -1])
         from_position = op("GatherElements", lines, flat_places, axis=3)
         return op("Add", to_position, op("Reshape", from_position, op("Shape", in_every_head(in_band))))

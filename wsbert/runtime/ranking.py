@@ -1,7 +1,9 @@
 """The CPU backends from the quickest to the slowest, found once for each kind of CPU and kept in the cache."""
 
+import ctypes
 import hashlib
 import json
+import os
 import platform
 from contextlib import suppress
 from importlib.metadata import version
@@ -12,9 +14,23 @@ import numpy as np
 from wsbert.storage import cache_dir, staged
 
 FORMAT = 1
+IN_ONNX_RUNTIME = ("int8", "onnx")
 #: What a backend's time for one product is multiplied by. Rounding has to earn its place, and PyTorch spends
 #: longer than ONNX Runtime on the steps between products. This also keeps a near tie from going either way.
 HANDICAPS = {"int8": 1.2, "onnx": 1.0, "fp32": 1.15}
+
+
+def on_gpu(device: str | None) -> bool:
+    """Whether PyTorch would use CUDA. Importing it takes seconds, so it is asked only where there is a driver."""
+    if device:
+        return device.startswith("cuda")
+    try:
+        ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
 
 
 def _path() -> Path:

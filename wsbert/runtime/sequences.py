@@ -10,7 +10,7 @@ class Sequences(NamedTuple):
 
     rows: Value  # sequences, places: each token's row. Padding has the row of some other token
     mask: Value  # sequences, places: 0 at padding
-    positions: Value  # places: where each stands, for an encoder with relative positions
+    positions: Value  # places, or sequences and places: where each stands, for an encoder with relative positions
 
 
 def packed(graph: Graph, mask: Value, first_row: Value | int = 0, first_position: Value | int = 0) -> Sequences:

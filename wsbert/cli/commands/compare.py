@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from wsbert.cli.event_options import add_mapper_options
+from wsbert.cli.event_options import add_mapper_options, mapper_options
 from wsbert.cli.table_options import add_table_options, columns_from
 from wsbert.events.methods import NAMES
 
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     systems = Systems(
         NAMES if "all" in methods else list(dict.fromkeys(methods)),
         open_catalogue(args.classes, args.classes_encoding),
-        {option: getattr(args, option) for option in ("model", "index", "device", "dtype")},
+        mapper_options(args),
         list(map(_named, args.predictions)),
     )
     gold = require_gold_headlines(args.gold, TableOptions(columns_from(args), args.encoding))

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from wsbert.cli.event_options import add_mapper_options
+from wsbert.cli.event_options import add_mapper_options, mapper_options
 from wsbert.cli.options import positive
 from wsbert.cli.table_options import add_file_options, job_from
 from wsbert.errors import WsbertError
@@ -50,7 +50,7 @@ def _mapper(args: argparse.Namespace) -> "EventMapper":
     from wsbert.events.mapper import EventMapper
 
     classes = open_catalogue(args.classes, args.classes_encoding) if args.classes else None
-    return EventMapper(args.method, classes, model=args.model, index=args.index, device=args.device, dtype=args.dtype)
+    return EventMapper(args.method, classes, **mapper_options(args))
 
 
 def _one_headline(args: argparse.Namespace) -> None:

@@ -9,6 +9,7 @@ from wsbert.errors import WsbertError
 if TYPE_CHECKING:
     from wsbert.events.methods.base import Method
 
+BACKENDS = ("auto", "int8", "onnx", "fp32")  # of the ensembles
 DTYPES = ("float32", "bfloat16", "float16")
 ENSEMBLES = ("default", "fast")  # the methods that can be trained and saved
 NAMES = tuple(found.name.replace("_", "-") for found in pkgutil.iter_modules(__path__) if found.name != "base")

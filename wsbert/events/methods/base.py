@@ -19,6 +19,7 @@ class Options:
     index: Path | None = None
     device: str | None = None
     dtype: str = "float32"
+    backend: str = "auto"
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from modeling_wsbert.event_ensemble_wsbert import Ensemble
-from modeling_wsbert.event_networks_wsbert import Readers
-from wsbert.events.assembling import assemble, readers_for
+from wsbert.events.assembling import assemble, networks_for
+from wsbert.events.backends import Backend, open_backend
 from wsbert.events.catalogue import Catalogue
 from wsbert.events.methods.base import Method, Options, Scores
 
@@ -14,13 +14,13 @@ class Mapping(Method):
 
     name = "default"
 
-    def __init__(self, catalogue: Catalogue, options: Options, parts: tuple[Ensemble, Readers] | None = None) -> None:
+    def __init__(self, catalogue: Catalogue, options: Options, parts: tuple[Ensemble, Backend] | None = None) -> None:
         super().__init__(catalogue, options)
         if parts is None:
-            readers = readers_for(self.name, catalogue, options)
-            parts = assemble(self.name, catalogue, readers, options.dtype), readers
-        self.ensemble, self.readers = parts
+            backend = open_backend(networks_for(self.name, catalogue), options)
+            parts = assemble(self.name, catalogue, backend.exact, options.dtype), backend
+        self.ensemble, self.backend = parts
         self.threshold = self.ensemble.threshold
 
     def score(self, headlines: Sequence[str]) -> Scores:
-        return Scores(*self.ensemble.score(headlines, self.readers))
+        return Scores(*self.ensemble.score(headlines, self.backend.reader))

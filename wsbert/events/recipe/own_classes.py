@@ -30,7 +30,7 @@ THRESHOLDS = {"default": 0.35, "fast": 0.1}
 
 def rebuild(folder: Path, path: Path, options: Options) -> dict[str, Any]:
     """Write the weights of both methods to `path`, and return their judges. `folder` holds the events' data."""
-    readers = Remembering(options, entailment=True)
+    readers = Remembering(options)
     books = fitting_codebooks(folder)
     real_events = _events(folder)
     arrays: dict[str, np.ndarray] = {}

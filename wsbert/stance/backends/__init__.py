@@ -5,11 +5,11 @@ import logging
 from modeling_wsbert.scoring_wsbert import Scorer
 from wsbert.cache import ReadOnlyCacheError
 from wsbert.errors import WsbertError
+from wsbert.runtime.ranking import IN_ONNX_RUNTIME, on_gpu
 from wsbert.stance import loading
-from wsbert.stance.backends.choosing import automatic_backend, on_gpu
+from wsbert.stance.backends.choosing import automatic_backend
 
 BACKENDS = ("auto", "int8", "onnx", "fp32", "bf16", "fp16")
-IN_ONNX_RUNTIME = ("int8", "onnx")
 
 logger = logging.getLogger(__name__)
 

@@ -1,29 +1,14 @@
 """What `auto` stands for: the quickest backend on this machine that leaves a model's results as they are."""
 
-import ctypes
 import json
-import os
 
 from wsbert.runtime.kinds import is_written_directly
-from wsbert.runtime.ranking import cpu_ranking
+from wsbert.runtime.ranking import cpu_ranking, on_gpu
 from wsbert.stance import loading
 from wsbert.stance.training.recipes import NLI_DEBERTA
 
 #: int8 has been shown to keep the rules in docs/speed.md for Query on the built-in model's encoder, which is this.
 INT8_ENCODER = {"model_type": "deberta-v2", "num_hidden_layers": 12, "hidden_size": 768, "vocab_size": 128100}
-
-
-def on_gpu(device: str | None) -> bool:
-    """Whether PyTorch would use CUDA. Importing it takes seconds, so it is asked only where there is a driver."""
-    if device:
-        return device.startswith("cuda")
-    try:
-        ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
-    except OSError:
-        return False
-    import torch
-
-    return torch.cuda.is_available()
 
 
 def _cpu_backends(name: str) -> set[str]:
