@@ -176,6 +176,22 @@ def test_ranked_headline_predictions_against_a_table(tmp_path, scores):
     assert "wsbert events" in scores(gold)
 
 
+def test_gold_labels_name_a_codebooks_classes_as_training_labels_do(tmp_path, scores):
+    rows = [
+        ["headline", "label", "event_id", "event_label"],
+        ["a", "crime, law", "Crime, law", "Crime, law"],
+        ["b", "air-strike", "01", "Air strike"],
+        ["c", "1", "01", "Air strike"],
+        ["d", "None", "", ""],
+        ["e", "Riot; Air strike", "01", "Air strike"],
+        ["f", "Crime", "Crime, law", "Crime, law"],
+        ["g", "", "", ""],
+    ]
+    gold, path = write_csv(tmp_path / "gold.csv", [row[:2] for row in rows]), write_csv(tmp_path / "p.csv", rows)
+    (system,) = scores(gold, "--predictions", path)["systems"]
+    assert (system["correct"], system["rows"]) == (5, 6)
+
+
 @pytest.mark.parametrize(
     "cell", ["Q1, Q2", '["Q1","Q2"]', "['Q1' 'Q2']", "Q1|Q2", "Q1 Q2", "http://www.wikidata.org/entity/Q1; Q2"]
 )

@@ -15,6 +15,7 @@ from tests.hub.test_pushing import WITHOUT_WSBERT, succeeded
 from wsbert import EventMapper, StanceDetector, WsbertError
 from wsbert.events import pretrained
 from wsbert.study.results import Results
+from wsbert.tables import write_records
 from wsbert.workflows.push import plan_upload
 
 STORED = Path(__file__).parents[1] / "stored" / "events-1"
@@ -90,6 +91,26 @@ def test_a_file_is_labelled_by_a_trained_model_and_its_report_knows_the_training
     assert len(json.loads(Path("out.csv.manifest.json").read_text())["model_hash"]) == 64
     assert run("report", "out.csv") == 0
     assert {answer.training_label for answer in Results(Path("out.csv")).answers()} == {"K1", "K2", "no class"}
+
+
+def test_evaluate_and_compare_leave_out_a_mappers_training_rows(capsys):
+    assert run("train", "--task", "events", "--method", "fast", "--train", "rows.csv", "--output", "mine") == 0
+    new = [("dockers refuse cargo today", "k1"), ("gardening tips for May", "None"), ("not yet labelled", "")]
+    write_records("gold.csv", [*rows(Path("rows.csv")), *({"headline": text, "label": label} for text, label in new)])
+    assert run("events", "--input", "gold.csv", "--output", "out.csv", "--model", "mine") == 0
+    capsys.readouterr()
+    assert run("evaluate", "gold.csv", "--predictions", "out.csv", "--json") == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["training_rows_left_out"], report["systems"][0]["rows"]) == (24, 2)
+
+    assert (
+        run("compare", "gold.csv", "--model", "mine", "--methods", "fuzzy", "--backend", "fp32", "--output", "c") == 0
+    )
+    stored = json.loads(Path("c/comparison.json").read_text())
+    assert (list(stored["systems"]), stored["headlines"]) == (["trained", "fuzzy"], 2)
+    assert stored["systems"]["trained"]["correct"] == report["systems"][0]["correct"]
+    assert run("evaluate", "rows.csv", "--predictions", "out.csv") == 1
+    assert "trained on every one" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

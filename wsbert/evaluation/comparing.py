@@ -31,19 +31,34 @@ def saved_stances(path: str | Path, data: str | Path, examples: Sequence[Example
     return System(str(path), [prediction.label for prediction in predictions], trained_on=trained_on)
 
 
-def saved_events(path: str | Path, data: str | Path, gold: GoldHeadlines, options: TableOptions) -> System:
+def saved_events(path: str | Path, data: str | Path | None, gold: GoldHeadlines, options: TableOptions) -> System:
     """The predictions in `path` for the `gold` headlines that were read from `data`, which may be the same file."""
-    gold_column = gold.column if same_file(path, data) else None
+    gold_column = gold.column if data and same_file(path, data) else None
     keys = [(headline,) for headline in gold.headlines]
-    return System(str(path), headline_predictions(path, keys, options, gold_column))
+    predictions = headline_predictions(path, keys, options, gold_column)
+    trained_on = [number for number, prediction in enumerate(predictions) if prediction.trained_on]
+    return System(str(path), [prediction.ids for prediction in predictions], trained_on=trained_on)
+
+
+def _untrained_rows(count: int, systems: Sequence[System]) -> list[int]:
+    """The numbers of the rows, among `count`, that no system was trained on."""
+    trained_on = {number for system in systems for number in system.trained_on}
+    if len(trained_on) == count:
+        raise WsbertError("The model was trained on every one of these rows, so they can't judge it. Label other rows.")
+    return [number for number in range(count) if number not in trained_on]
+
+
+def untrained_headlines(gold: GoldHeadlines, systems: Sequence[System]) -> tuple[GoldHeadlines, list[System]]:
+    """The headlines that no system was trained on, and the systems on those alone."""
+    kept = _untrained_rows(len(gold.headlines), systems)
+    headlines, classes = [gold.headlines[number] for number in kept], [gold.classes[number] for number in kept]
+    return GoldHeadlines(headlines, classes, gold.column), [system.on_rows(kept) for system in systems]
 
 
 def compare_stances(examples: Sequence[Example], systems: Sequence[System], labels: Sequence[str]) -> Evaluation:
     """Score each system on the rows that none was trained on. `labels` are those whose probabilities the rows show."""
-    trained_on = {number for system in systems for number in system.trained_on}
-    kept = [number for number in range(len(examples)) if number not in trained_on]
-    if not kept:
-        raise WsbertError("The model was trained on every one of these rows, so they can't judge it. Label other rows.")
+    kept = _untrained_rows(len(examples), systems)
+    left_out = len(examples) - len(kept)
     examples = [examples[number] for number in kept]
     systems = [system.on_rows(kept) for system in systems]
 
@@ -59,11 +74,12 @@ def compare_stances(examples: Sequence[Example], systems: Sequence[System], labe
     targets = [example.target for example in examples]
     slices = [example.slices for example in examples]
     report = stance_report(gold, texts, targets, slices, systems)
-    return Evaluation(report | {"training_rows_left_out": len(trained_on)}, rows)
+    return Evaluation(report | {"training_rows_left_out": left_out}, rows)
 
 
-def compare_events(gold: GoldHeadlines, systems: Sequence[System]) -> Evaluation:
-    """Score each system."""
+def compare_events(labelled: GoldHeadlines, systems: Sequence[System]) -> Evaluation:
+    """Score each system on the headlines that none was trained on."""
+    gold, systems = untrained_headlines(labelled, systems)
     rows: list[dict[str, Any]] = [
         {"headline": headline, "event_ids": ", ".join(classes)}
         for headline, classes in zip(gold.headlines, gold.classes, strict=True)
@@ -73,7 +89,8 @@ def compare_events(gold: GoldHeadlines, systems: Sequence[System]) -> Evaluation
         for row, ids, rank in zip(rows, system.predictions, ranks, strict=True):
             row[f"{prefix}prediction"] = ", ".join(ids or ())
             row[f"{prefix}correct"] = bool(rank == 1)
-    return Evaluation(headline_report(gold.classes, gold.headlines, systems), rows)
+    report = headline_report(gold.classes, gold.headlines, systems)
+    return Evaluation(report | {"training_rows_left_out": len(labelled.headlines) - len(gold.headlines)}, rows)
 
 
 def _prefixed(systems: Sequence[System]) -> list[tuple[str, System]]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from wsbert.evaluation.comparing import untrained_headlines
 from wsbert.evaluation.gold_headlines import GoldHeadlines
 from wsbert.evaluation.intervals import bootstrap_interval
 from wsbert.evaluation.metrics import headline_scores, reciprocal_ranks
@@ -20,8 +21,10 @@ BENCHMARK = "7ac908f4d1dd351f"  # The hash of the paper's 110 headlines, the onl
 PUBLISHED = {"fuzzy": 22, "zstc": 23, "falcon": 33, "wikifier": 49, "llm": 65, "llm-types": 74}
 
 
-def write_comparison(folder: Path, gold: GoldHeadlines, systems: Sequence[System]) -> str:
-    """Fill an empty folder, and return the table."""
+def write_comparison(folder: Path, labelled: GoldHeadlines, systems: Sequence[System]) -> str:
+    """Fill an empty folder, and return the table. Headlines that any system was trained on are left out for all."""
+    gold, systems = untrained_headlines(labelled, systems)
+    left_out = len(labelled.headlines) - len(gold.headlines)
     digest = hashlib.sha256(json.dumps(sorted(gold.headlines)).encode()).hexdigest()
     published = PUBLISHED if digest.startswith(BENCHMARK) else {}
     results, correct = {}, {}
@@ -36,9 +39,12 @@ def write_comparison(folder: Path, gold: GoldHeadlines, systems: Sequence[System
         best = {text: ids[0] if ids else "" for text, ids in zip(gold.headlines, system.predictions, strict=True)}
         write_predictions(folder / "predictions" / f"{system.name}.json", best)
     union = sum(map(any, zip(*correct.values(), strict=True)))
-    stored = {"format": FORMAT, "headlines": len(gold.headlines), "union": union, "systems": results}
+    counts = {"headlines": len(gold.headlines), "training_rows_left_out": left_out, "union": union}
+    stored = {"format": FORMAT, **counts, "systems": results}
     (folder / RESULTS).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
     table = _table(results, len(gold.headlines), union)
+    if left_out:
+        table += f"\nLeft out {left_out:,} of the labelled rows, which a model was trained on.\n"
     (folder / "table.md").write_text(table, encoding="utf-8")
     draw_overlap(correct, folder / "overlap.png")
     return table

@@ -74,21 +74,42 @@ def stance_predictions(
     return [prediction or StancePrediction(None) for prediction in _align(path, keys, rows, width)]
 
 
+@dataclass(frozen=True)
+class HeadlinePrediction:
+    """Class `ids`, best first, or None where a file has none, and whether its model was `trained_on` that headline."""
+
+    ids: list[str] | None
+    trained_on: bool = False
+
+
 def headline_predictions(
     path: str | Path, keys: Sequence[Key], options: TableOptions, gold_column: str | None = None
-) -> list[Any]:
-    """One ranked list of class ids, or None, for each (headline,) in `keys`."""
-    rows: list[tuple[Key, Any]]
+) -> list[HeadlinePrediction]:
+    """The prediction for each (headline,) in `keys`."""
+    rows: list[tuple[Key, HeadlinePrediction]] = []
     if is_paper_format(path):
-        rows = [((headline,), class_ids(qid)) for headline, qid in read_predictions(path).items()]
+        rows = [((text,), HeadlinePrediction(class_ids(qid))) for text, qid in read_predictions(path).items()]
     else:
-        table = options.open(path, ("headline",), ("prediction", "event_id", *RUNNERS_UP))
+        optional = ("prediction", "event_id", "event_label", "event_training_label", *RUNNERS_UP)
+        table = options.open(path, ("headline",), optional)
         roles = _prediction_role(table, "event_id", gold_column), *RUNNERS_UP
-        records = map(table.record, table.rows())
-        rows = [
-            ((record["headline"],), [qid for role in roles for qid in class_ids(record[role])]) for record in records
-        ]
-    return _align(path, keys, rows, 1)
+        one_id_a_cell = roles[0] == "event_id" and "event_label" in table.roles  # A codebook's id may have a comma.
+        for record in map(table.record, table.rows()):
+            cells = [record[role] for role in roles if record[role]]
+            ids = cells if one_id_a_cell else [qid for cell in cells for qid in class_ids(cell)]
+            rows.append(((record["headline"],), HeadlinePrediction(ids, bool(record["event_training_label"]))))
+    return [prediction or HeadlinePrediction(None) for prediction in _align(path, keys, rows, 1)]
+
+
+def predicted_classes(path: str | Path, options: TableOptions) -> dict[str, str]:
+    """The label of each class id in a file, if `wsbert events` wrote it."""
+    if is_paper_format(path):
+        return {}
+    pairs = [(role, role.replace("_id", "_label")) for role in ("event_id", *RUNNERS_UP)]
+    table = options.open(path, (), ["prediction", "stance", "text", *(role for pair in pairs for role in pair)])
+    pairs = [pair for pair in pairs if set(pair) <= table.roles.keys()]
+    records = map(table.record, table.rows() if pairs else ())
+    return {record[its_id]: record[label] for record in records for its_id, label in pairs if record[its_id]}
 
 
 def class_ids(cell: str) -> list[str]:

@@ -1,7 +1,6 @@
 """The labelled headlines that a user trains on, and which class each label names."""
 
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,13 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from wsbert.errors import WsbertError
+from wsbert.evaluation.class_names import NO_CLASS_KEYS, class_key
 from wsbert.events.catalogue import Catalogue, EventClass, builtin
 from wsbert.tables import read_records
 from wsbert.tables.non_answers import non_answer
 from wsbert.targets import target_key
 
-NO_CLASS = "no class"
-NO_CLASS_KEYS = frozenset(map(target_key, ("none", NO_CLASS, "no event")))
 LEAST_ROWS = 5
 
 logger = logging.getLogger(__name__)
@@ -72,23 +70,17 @@ class LabelledRows:
         """Each row's column among the classes of `catalogue`. The column after the last is no class."""
         by_id, by_label, by_alias = (defaultdict[str, set[int]](set) for _ in range(3))
         for column, item in enumerate(catalogue.classes):
-            by_id[_key(item.id)].add(column)
-            by_label[_key(item.label)].add(column)
+            by_id[class_key(item.id)].add(column)
+            by_label[class_key(item.label)].add(column)
             for alias in item.aliases:
-                by_alias[_key(alias)].add(column)
+                by_alias[class_key(alias)].add(column)
         meanings = {key: {len(catalogue.classes)} for key in NO_CLASS_KEYS} | by_alias | by_label | by_id
         gold: list[int] = []
         for row in self.rows:
             exact = catalogue.positions.get(row.label)
-            found = meanings.get(_key(row.label), set()) if exact is None else {exact}
+            found = meanings.get(class_key(row.label), set()) if exact is None else {exact}
             if len(found) != 1:
                 fault = "names several classes. Write its id" if found else "is no class. Write a label, an id or none"
                 raise WsbertError(f"{self.path}, row {row.number}: {row.label[:60]!r} {fault}.")
             gold += found
         return np.array(gold)
-
-
-def _key(label: str) -> str:
-    """Equal for the spellings of one label. A spreadsheet turns the code 01 into 1 or 1.0."""
-    number = re.fullmatch(r"0*(\d+)(?:\.0)?", label)
-    return number[1] if number else target_key(label)

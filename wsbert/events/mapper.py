@@ -196,7 +196,7 @@ class EventMapper:
 
     def learn(self, rows: "LabelledRows") -> "Outcome":
         """What `fit` does once the `rows` are read."""
-        from wsbert.events.labelled_rows import NO_CLASS
+        from wsbert.evaluation.class_names import NO_CLASS
         from wsbert.events.training import teach
 
         method = self._ensemble_method("trained")

@@ -13,10 +13,10 @@ from safetensors import SafetensorError, safe_open
 from modeling_wsbert.event_ensemble_wsbert import Ensemble
 from wsbert import __version__
 from wsbert.errors import WsbertError, first_line
+from wsbert.evaluation.class_names import NO_CLASS
 from wsbert.events.backends import Networks, open_backend
 from wsbert.events.catalogue import Catalogue
 from wsbert.events.encoders import ENTAILMENT, SETS
-from wsbert.events.labelled_rows import NO_CLASS
 from wsbert.events.methods import method_named
 from wsbert.events.methods.base import Options
 from wsbert.events.methods.default import Mapping

@@ -10,7 +10,7 @@ from wsbert.errors import WsbertError
 from wsbert.evaluation.comparing import Evaluation, compare_events, compare_stances, saved_events, saved_stances
 from wsbert.evaluation.examples import provenance, read_examples
 from wsbert.evaluation.gold_headlines import read_gold_headlines
-from wsbert.evaluation.predictions import TableOptions
+from wsbert.evaluation.predictions import TableOptions, predicted_classes
 from wsbert.hub.dataset_package import is_package
 from wsbert.hub.locating import TRAINING
 from wsbert.hub.records import add_result
@@ -77,7 +77,8 @@ def evaluate(
     split = split or "test"
     files = [system for system in systems if not isinstance(system, Model)]
 
-    if gold := read_gold_headlines(data, config, split, options):
+    known = {class_id: label for path in files for class_id, label in predicted_classes(path, options).items()}
+    if gold := read_gold_headlines(data, config, split, options, known):
         if len(files) < len(systems):
             raise WsbertError(
                 f"{data} holds headlines. Label them with `wsbert events`, and pass that --predictions file."

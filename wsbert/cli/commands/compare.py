@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", type=Path, required=True, metavar="DIR", help="the folder for the results")
     parser.add_argument("--overwrite", action="store_true", help="replace an earlier comparison")
     add_mapper_options(parser)
-    add_table_options(parser, ("headline", "event_ids"))
+    add_table_options(parser, ("headline", "label", "event_ids"))
 
 
 def run(args: argparse.Namespace) -> None:
@@ -32,13 +32,13 @@ def run(args: argparse.Namespace) -> None:
     from wsbert.workflows.compare_methods import compare
 
     methods = args.methods or ([] if args.predictions else ["default", "fast", "fuzzy"])
-    systems = Systems(
+    systems = Systems.of(
         NAMES if "all" in methods else list(dict.fromkeys(methods)),
-        open_catalogue(args.classes, args.classes_encoding),
+        open_catalogue(args.classes, args.classes_encoding) if args.classes else None,
         mapper_options(args),
         list(map(_named, args.predictions)),
     )
-    gold = require_gold_headlines(args.gold, TableOptions(columns_from(args), args.encoding))
+    gold = require_gold_headlines(args.gold, TableOptions(columns_from(args), args.encoding), systems.known_classes())
     print(compare(gold, systems, args.output, args.overwrite), end="")
 
 

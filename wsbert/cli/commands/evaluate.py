@@ -77,9 +77,9 @@ def _load(args: argparse.Namespace, model: str, settled: bool) -> "StanceDetecto
 
 def _print_report(report: dict[str, Any]) -> None:
     print(" ".join(filter(None, (report["data"], report.get("config"), report.get("split")))))
+    if trained := report["training_rows_left_out"]:
+        print(f"Left out {trained:,} {'row' if trained == 1 else 'rows'} that a model was trained on.")
     if report["task"] == "stance":
-        if trained := report["training_rows_left_out"]:
-            print(f"Left out {trained:,} {'row' if trained == 1 else 'rows'} that a model was trained on.")
         for system in report["systems"]:
             _print_stance(system, report)
     else:
