@@ -1,21 +1,24 @@
 """How often `--evidence` finds the one sentence with a stance in a long text, and what it costs.
 
-    python benchmarks/evidence.py DATA [--rows 100] [--sentences 20] [--model default]
+    python benchmarks/evidence.py DATA [--rows 100] [--sentences 20] [--half report] [--model default]
 
 Each text has one argument of the UKP Sentential corpus that names its topic, at a random place among sentences of that
 corpus that are on other topics and make no argument. A row counts whatever stance the model gives the whole text.
+The `dev` half of the corpus is for choosing how evidence is found, and shares no sentence with the other.
 """
 
 import argparse
-import gzip
-import json
 import random
 import re
 import time
 from pathlib import Path
 
+from measurement_sets import HALVES, measurement_sets
+from scipy.stats import binomtest
+
 from wsbert.cli.options import add_knowledge_options, add_model_options, detector_from, positive
-from wsbert.stance.evidence import find_evidence, sentences
+from wsbert.stance.evidence import find_evidence
+from wsbert.stance.sentences import sentences
 
 
 def is_one_sentence(text: str) -> bool:
@@ -24,12 +27,10 @@ def is_one_sentence(text: str) -> bool:
     return 8 <= len(text.split()) <= 40 and [piece.strip() for piece in pieces[1:-1]] == [text]
 
 
-def planted_texts(data: Path, count: int, length: int) -> list[dict[str, str]]:
+def planted_texts(data: Path, half: str, count: int, length: int) -> list[dict[str, str]]:
     """Rows with a `text`, its `target`, and the `planted` sentence with its `label`."""
-    with gzip.open(data / "stance" / "measure" / "ukp_sentential.jsonl.gz", "rt", encoding="utf-8") as file:
-        rows = [
-            row | {"text": re.sub(r" (?=[,.;:?!%]|[’']s|n[’']t)", "", row["text"])} for row in map(json.loads, file)
-        ]
+    rows = measurement_sets(data, half, 750)["ukp_sentential"]
+    rows = [row | {"text": re.sub(r" (?=[,.;:?!%]|[’']s|n[’']t)", "", row["text"])} for row in rows]
     rows = [row for row in rows if is_one_sentence(row["text"])]
     arguments = [row for row in rows if row["label"] != "neutral" and row["target"].split()[0] in row["text"].lower()]
     generator = random.Random(0)
@@ -44,14 +45,16 @@ def planted_texts(data: Path, count: int, length: int) -> list[dict[str, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds stance/measure/ and wikipedia/leads.parquet")
+    parser.add_argument("data", type=Path, help="the folder of benchmark files")
     parser.add_argument("--rows", type=positive, default=100)
     parser.add_argument("--sentences", type=positive, default=20, help="in each text")
+    parser.add_argument("--half", choices=HALVES, default="report")
     add_model_options(parser)
     add_knowledge_options(parser)
     args = parser.parse_args()
     args.knowledge = args.knowledge or args.data / "wikipedia" / "leads.parquet"
-    detector, rows = detector_from(args, strict=True), planted_texts(args.data, args.rows, args.sentences)
+    detector = detector_from(args, strict=True)
+    rows = planted_texts(args.data, args.half, args.rows, args.sentences)
     texts, targets = [row["text"] for row in rows], [row["target"] for row in rows]
     pages = detector.pages(targets, [None] * len(rows))
     detector.score(["A first call is slow."] * len(rows), targets, pages)
@@ -65,7 +68,8 @@ def main() -> None:
     found = [sentence == row["planted"] for sentence, row in zip(evidence, rows, strict=True)]
     right = [hit for hit, row, result in zip(found, rows, results, strict=True) if result.stance == row["label"]]
     print(f"{len(rows)} texts of {args.sentences} sentences; {sum(bool(page.text) for page in pages)} have knowledge.")
-    print(f"Found the planted sentence in {sum(found)} ({sum(found) / len(rows):.1%}).")
+    low, high = binomtest(sum(found), len(rows)).proportion_ci(method="wilson")
+    print(f"Found the planted sentence in {sum(found)} ({sum(found) / len(rows):.0%}; {low:.0%} to {high:.0%}).")
     print(f"Where the text got that sentence's label: {sum(right)} of {len(right)}.")
     print(f"CPU time: {plain:.1f} s plain, {with_evidence:.1f} s with evidence ({with_evidence / plain:.2f} times).")
 

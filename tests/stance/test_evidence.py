@@ -2,30 +2,31 @@ import random
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from modeling_wsbert.encoding_wsbert import Window
 from tests.study.results import read, run, write
 from wsbert.knowledge import Knowledge
-from wsbert.stance.evidence import find_evidence, sentences
+from wsbert.stance.evidence import find_evidence
 from wsbert.stance.results import StanceResult
 
 FILLER = "The committee met again on a Tuesday in the old hall, and its members went through the minutes of meeting {}."
 
 
 class Keywords:
-    """Takes a side if a text loves or hates the target, and counts the words that it reads, with `query` more a row."""
+    """Takes a side if a text loves or hates the target. Counts the words that it reads, with `query` more a row."""
 
     def __init__(self, query=10):
-        self.query, self.words = query, 0
+        self.query, self.words, self.knowledge = query, 0, set()
         self.scorer = SimpleNamespace(layout=self)
 
     def windows(self, texts, targets, knowledge):
-        return [[Window((0,) * len(text.split()), (), (0,) * self.query)] for text in texts]
+        sizes = [(len(text.split()), len(page.split())) for text, page in zip(texts, knowledge, strict=True)]
+        return [[Window((0,) * text, (), (0,) * (self.query + page))] for text, page in sizes]
 
     def score(self, texts, targets, pages):
-        self.words += sum(len(text.split()) + self.query for text in texts)
+        knowledge = [page.text for page in pages]
+        self.knowledge.update(knowledge)
+        self.words += sum(len(each.text + each.query) for (each,) in self.windows(texts, targets, knowledge))
         return [self._result(text, target) for text, target in zip(texts, targets, strict=True)]
 
     def _result(self, text, target):
@@ -34,8 +35,8 @@ class Keywords:
         return StanceResult(max(votes, key=votes.get), *scores, "", "none", p_relevant=float(target in text))
 
 
-def evidence(detector, texts, targets):
-    pages = [Knowledge()] * len(texts)
+def evidence(detector, texts, targets, knowledge=""):
+    pages = [Knowledge(knowledge)] * len(texts)
     results = detector.score(texts, targets, pages)
     plain, detector.words = detector.words, 0
     return find_evidence(detector, texts, targets, pages, results), (plain + detector.words) / plain
@@ -59,19 +60,29 @@ def test_the_sentence_follows_the_target_and_the_stance():
     assert found == ["We love tea.", "I hate rain, I hate rain.", "The news is at ten.", ""]
 
 
-def test_a_long_quotation_has_sentences_too():
-    pieces = ["Mr. Lee isn't sure 😀. ", "“We love tea. ", "We always will.” ", "(It rained. ", "Nobody came.)"]
-    assert sentences("".join(pieces)) == pieces
+def test_a_side_on_another_subject_gives_way_to_a_weaker_one_on_the_target():
+    class Misled(Keywords):
+        def _result(self, text, target):
+            if target in text:
+                return StanceResult("favor", 0.5, 0.3, 0.2, "", "none", p_relevant=0.99)
+            return StanceResult("favor", 0.7, 0.2, 0.1, "", "none", p_relevant=0.92)
+
+    assert evidence(Misled(), ["The supply has no limit. Even tea will do."], ["tea"])[0] == ["Even tea will do."]
 
 
-def test_a_sentence_ends_after_a_spaced_bracket():
-    pieces = ["Support fell ( in spring ). ", "Nobody knows why."]
-    assert sentences("".join(pieces)) == pieces
+@pytest.mark.parametrize("length", [2, 3, 4, 6, 10, 20, 80])
+@pytest.mark.parametrize("words", [28, 300])
+def test_long_knowledge_is_cut_to_its_start_and_never_dropped(length, words):
+    knowledge = "Tea is a drink " + "from leaves " * (words // 2)
+    text = " ".join([*(f"It rained again on day {n} of our trip." for n in range(length - 1)), "We love tea!"])
+    detector = Keywords()
+    found, cost = evidence(detector, [text], ["tea"], knowledge)
+    assert found == ["We love tea!"] and cost < 3
+    assert all("a drink from leaves" in page for page in detector.knowledge)
 
 
-@given(st.text(min_size=1) | st.text(alphabet="Ab .!?\"'()\n\r。😀é", min_size=1))
-def test_sentences_lose_nothing(text):
-    assert "".join(sentences(text)).strip() == text.strip()
+def test_a_text_without_spaces_has_a_sentence_too():
+    assert evidence(Keywords(), ["下雨了。我们love 茶！再见。"], ["茶"])[0] == ["我们love 茶！"]
 
 
 def test_the_command_adds_a_sentence_and_changes_no_score(tmp_path, tiny_model, capsys):

@@ -1,31 +1,31 @@
-"""The sentence that decided a result: the one that, read alone, speaks most strongly for it.
+"""The sentence that decided a result: of those about the target, the one that, read alone, speaks most strongly for it.
 
-Every piece that is read alone repeats the target's query. Where reading each sentence would cost too much for that,
-passages of a few sentences are read first, and then the sentences of the best passage.
+Every piece that is read alone repeats the target's query. Where that would cost too much, the knowledge in it is cut
+short. If that is not enough, passages of a few sentences are read first, and then the sentences of the best passage.
 """
 
 import math
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice, pairwise
+from dataclasses import dataclass, replace
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
-from sentencex import get_sentence_boundaries
-
-from modeling_wsbert.encoding_wsbert import Window
+from modeling_wsbert.encoding_wsbert import Layout
 from modeling_wsbert.scoring_wsbert import sides
+from modeling_wsbert.wording_wsbert import gloss
 from wsbert.knowledge import Knowledge
 from wsbert.stance.results import AnyResult
+from wsbert.stance.sentences import sentences
 
 if TYPE_CHECKING:
     from wsbert.stance.detector import StanceDetector
 
 #: The search aims to read at most so many tokens for each that the result took.
-BUDGET = 1.8
-_MARK = r"""["'“”„‘’«»()\[\]]"""
-_OPENING_MARK = re.compile(rf"(?<!\S){_MARK}(?=[^\s.!?])")
-_OTHER_MARK = re.compile(rf"{_MARK}(?!\w)")
+BUDGET = 1.9
+BRIEF_KNOWLEDGE_WORDS = 8
+#: Cut from its text, a sentence on another subject often seems to take a side, and is then relevant with 0.9 or so.
+#: One on the target has 0.99. This power tells the two apart.
+RELEVANCE_POWER = 16
 
 
 @dataclass
@@ -37,6 +37,12 @@ class _Search:
     stance: str
     sentences: list[str]
     strength: float
+    passage_length: int = 1
+
+    def passages(self) -> list[list[str]]:
+        """The sentences, in the groups that are to be read next."""
+        starts = range(0, len(self.sentences), self.passage_length)
+        return [self.sentences[start : start + self.passage_length] for start in starts]
 
 
 def find_evidence(
@@ -59,71 +65,56 @@ def find_evidence(
         _Search(target, page, result.stance, sentences(text), _strength(result, result.stance))
         for text, target, page, result in zip(texts, targets, pages, results, strict=True)
     ]
-    _narrow(detector, searches, [_passage_length(detector, search) for search in searches])
-    _narrow(detector, searches, [1] * len(searches))
+    searches = [_affordable(detector.scorer.layout, search) for search in searches]
+    while unfinished := [search for search in searches if len(search.sentences) > 1]:
+        _narrow(detector, unfinished)
     return [
         search.sentences[0].strip() if search.stance in sides(list(result.scores)) or search.strength >= 0.5 else ""
         for search, result in zip(searches, results, strict=True)
     ]
 
 
-def sentences(text: str) -> list[str]:
-    """Pieces that join to the text, apart from any blank start. Each keeps the spaces and line breaks after it."""
-    # The segmenter keeps all between two quotation marks or brackets in one piece, so it gets a copy without any.
-    unquoted = _OTHER_MARK.sub(" ", _OPENING_MARK.sub("A", text))
-    ends = [boundary["end_index"] for boundary in get_sentence_boundaries("en", unquoted)]
-    pieces: list[str] = []
-    for start, end in pairwise([0, *ends[:-1], len(text)]):
-        piece = text[start:end]
-        if piece.strip():
-            pieces.append(piece)
-        elif pieces:
-            pieces[-1] += piece
-    return pieces or [text]
-
-
 def _strength(result: AnyResult, stance: str) -> float:
+    """For a `stance` that takes no side, it is the probability that the text is about the target."""
     sided = sides(list(result.scores))
-    if stance in sided:
-        return result.scores[stance]
     relevant = getattr(result, "p_relevant", None)
+    if stance in sided:
+        return result.scores[stance] * (1 if relevant is None else relevant**RELEVANCE_POWER)
     return sum(result.scores[label] for label in sided) if relevant is None else relevant
 
 
-def _narrow(detector: "StanceDetector", searches: Sequence[_Search], lengths: Sequence[int]) -> None:
-    """Cut each search's sentences into passages of its length, and keep the best. One call scores them all."""
-    choices = [
-        (search, [search.sentences[start : start + length] for start in range(0, len(search.sentences), length)])
-        for search, length in zip(searches, lengths, strict=True)
-        if len(search.sentences) > 1
-    ]
-    rows = [("".join(passage), search.target, search.page) for search, passages in choices for passage in passages]
-    if not rows:
-        return
+def _narrow(detector: "StanceDetector", searches: Sequence[_Search]) -> None:
+    """Keep the best passage of each search, whose sentences are to be read next. One call scores them all."""
+    rows = [("".join(passage), search.target, search.page) for search in searches for passage in search.passages()]
     results = iter(detector.score(*zip(*rows, strict=True)))
-    for search, passages in choices:
+    for search in searches:
+        passages = search.passages()
         strengths = [_strength(result, search.stance) for result in islice(results, len(passages))]
         search.strength = max(strengths)
-        search.sentences = passages[strengths.index(search.strength)]
+        search.sentences, search.passage_length = passages[strengths.index(search.strength)], 1
 
 
-def _passage_length(detector: "StanceDetector", search: _Search) -> int:
-    """The fewest sentences to a passage that keep the search within its budget, or else the cheapest number."""
+def _affordable(layout: Layout, search: _Search) -> _Search:
+    """The search with the shortest passages, and then the most knowledge, that its budget allows; or the cheapest."""
     count = len(search.sentences)
-    if count < 4:
-        return 1
-    texts = ["".join(search.sentences), "."]
-    whole, empty = detector.scorer.layout.windows(texts, [search.target] * 2, [search.page.text] * 2)
-    per_piece = _tokens(empty)
-    per_sentence = (_tokens(whole) - len(whole) * per_piece) / count
+    if count < 3:
+        return search
+    brief = Knowledge(" ".join(gloss(search.page.text).split()[:BRIEF_KNOWLEDGE_WORDS]))
+    choices = product(range(1, math.isqrt(count) + 2), (search.page, brief))
+    plans = [replace(search, passage_length=length, page=page) for length, page in choices]
+    budget = BUDGET * _tokens(layout, search, [search.sentences])
 
-    def cost(length: int) -> float:
-        passages = math.ceil(count / length) * per_piece + count * per_sentence
-        return passages + (length * (per_piece + per_sentence) if length > 1 else 0)
+    def cost(plan: _Search) -> float:
+        first_round = _tokens(layout, plan, plan.passages())
+        if plan.passage_length == 1:
+            return first_round
+        every_sentence = _tokens(layout, plan, [[sentence] for sentence in plan.sentences])
+        return first_round + every_sentence * plan.passage_length / count
 
-    lengths = range(1, math.isqrt(count) + 2)
-    return next((length for length in lengths if cost(length) <= BUDGET * _tokens(whole)), min(lengths, key=cost))
+    return next((plan for plan in plans if cost(plan) <= budget), None) or min(plans, key=cost)
 
 
-def _tokens(windows: Sequence[Window]) -> int:
-    return sum(len(window.text) + len(window.query) for window in windows)
+def _tokens(layout: Layout, search: _Search, passages: Sequence[Sequence[str]]) -> int:
+    texts = ["".join(passage) for passage in passages]
+    rows = layout.windows(texts, [search.target] * len(texts), [search.page.text] * len(texts))
+    return sum(len(window.text) + len(window.query) for row in rows for window in row)
