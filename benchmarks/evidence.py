@@ -59,11 +59,14 @@ def main() -> None:
     pages = detector.pages(targets, [None] * len(rows))
     detector.score(["A first call is slow."] * len(rows), targets, pages)
 
-    start = time.process_time()
-    results = detector.score(texts, targets, pages)
-    plain = time.process_time() - start
-    evidence = find_evidence(detector, texts, targets, pages, results)
-    with_evidence = time.process_time() - start
+    results, evidence, plain, with_evidence = [], [], 0.0, 0.0
+    # The texts have sentences in common, which one call for all of them would read only once.
+    for text, target, page in zip(texts, targets, pages, strict=True):
+        start = time.process_time()
+        results += detector.score([text], [target], [page])
+        plain += time.process_time() - start
+        evidence += find_evidence(detector, [text], [target], [page], results[-1:])
+        with_evidence += time.process_time() - start
 
     found = [sentence == row["planted"] for sentence, row in zip(evidence, rows, strict=True)]
     right = [hit for hit, row, result in zip(found, rows, results, strict=True) if result.stance == row["label"]]
