@@ -1,85 +1,149 @@
-"""What `wsbert sample --for training` gains over random rows, once the model is adapted to 100 labels.
+"""Whether 100 labels teach the model more on unsure and varied rows than on random ones.
 
-    python benchmarks/training_sample.py --data DATA [--labels 100] [--pool 1000] [--repeats 5] [--model default]
+    python benchmarks/training_sample.py --data DATA [--labels 100] [--pool 500] [--draws 3] [--features FOLDER]
 
-Each target of COVID-19-Stance gets its own model. A repeat takes four fifths of the pool of training tweets, draws both
-kinds of sample from those, and scores the test split. The encoder reads each tweet once.
+Each of five sets gives two pools of rows. Both kinds of sample are drawn from one pool, the classifier is refitted to
+each as in the `few-shot` recipe, and the other pool scores it. Then the pools change places. The interval is Student's,
+over the sets. The encoder reads each row once, in int8 and without knowledge.
 """
 
 import argparse
-from itertools import islice
+import random
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import torch
+from scipy.stats import ttest_1samp
 
 from dataset_scripts import covid19
+from modeling_wsbert.scoring_wsbert import LABELS
 from wsbert.evaluation.metrics import macro_f1
-from wsbert.knowledge import open_knowledge
+from wsbert.reproduce.builtin.public import read_set
 from wsbert.stance import loading
-from wsbert.stance.training.data import add_knowledge, subsample
-from wsbert.stance.training.few_shot import Head, best_refit, row_features, text_groups
-from wsbert.stance.training.loop import encode_rows
-from wsbert.study.samples.teaching import most_useful
+from wsbert.stance.backends.onnx_export import write_onnx
+from wsbert.stance.backends.onnx_scorer import Int8Scorer
+from wsbert.stance.training.few_shot import Head, best_refit, text_groups
+from wsbert.study.samples.order import in_turns
+
+Rows = list[dict]
+COVID_TARGETS = ("wear a face mask", "keeping school closed")
 
 
-def target_scores(
-    model: torch.nn.Module, features: torch.Tensor, rows: list[dict], pool: int, args: argparse.Namespace
-) -> np.ndarray:
-    """Each repeat's macro-F1: unadapted, with random rows and with chosen ones. The first `pool` rows are the pool."""
-    names = model.config.labels
-    start = Head(**model.classifier.state_dict())
-    labels = torch.tensor([names.index(row["label"]) for row in rows])
-    scores = start(features).softmax(1).numpy()
+def most_useful(texts: Sequence[str], scores: np.ndarray) -> Iterator[int]:
+    """Each text's index, from the most useful down. The model's answers take turns, so that every label is taught.
+
+    Args:
+        texts: Texts on one target.
+        scores: The model's probabilities, with a line per text.
+    """
+    second, best = np.sort(scores, axis=1)[:, -2:].T
+    doubt = 1 - (best - second)
+    answers = scores.argmax(axis=1)
+    words = [set(re.findall(r"\w+", text.casefold())) for text in texts]
+    novelty = np.ones(len(texts))
+    waiting = np.ones(len(texts), dtype=bool)
+    while waiting.any():
+        for answer in np.unique(answers[waiting]):
+            open_rows = np.flatnonzero(waiting & (answers == answer))
+            chosen = int(open_rows[np.argmax((doubt * novelty)[open_rows])])
+            yield chosen
+            waiting[chosen] = False
+            novelty = np.minimum(novelty, [_distance(words[chosen], other) for other in words])
+
+
+def _distance(first: set[str], second: set[str]) -> float:
+    """The fraction of their words that two texts don't share."""
+    shared = len(first & second)
+    return 1 - shared / max(1, len(first) + len(second) - shared)
+
+
+def study_sets(data: Path, size: int) -> dict[str, Rows]:
+    """Random rows with distinct texts, from sets that have few targets and trained nothing."""
+    measure = data / "stance" / "measure"
+    sets = {name: read_set(measure, name) for name in ("covid_vax", "multitarget", "ukp_sentential")}
+    tweets = covid19.read_rows(data / "covid19", "train")
+    sets |= {target: [row for row in tweets if row["target"] == target] for target in COVID_TARGETS}
+    distinct = {name: list({row["text"]: row for row in rows}.values()) for name, rows in sets.items()}
+    return {name: random.Random(0).sample(rows, min(size, len(rows))) for name, rows in distinct.items()}
+
+
+def feature_reader(model: Any, layout: Any, folder: Path) -> Callable[[Rows], np.ndarray]:
+    """Gives what the classifier sees of each row, by making the model put that out after its logits."""
+    own, width = model.classifier, model.classifier.in_features
+    model.classifier = torch.nn.Linear(width, len(LABELS) + width)
+    weight, bias = torch.cat([own.weight, torch.eye(width)]), torch.cat([own.bias, torch.zeros(width)])
+    model.classifier.load_state_dict({"weight": weight, "bias": bias})
+    write_onnx(model, folder, int8=True)
+    scorer = Int8Scorer(folder, layout, LABELS)
+
+    def read(rows: Rows) -> np.ndarray:
+        outputs = scorer.outputs([row["text"] for row in rows], [row["target"] for row in rows], [None] * len(rows))
+        return outputs[:, len(LABELS) : len(LABELS) + width]
+
+    return read
+
+
+def pool_scores(
+    start: Head, features: torch.Tensor, rows: Rows, pool: list[int], args: argparse.Namespace
+) -> tuple[float, float, float]:
+    """Macro-F1 on the rows outside the pool: unadapted, after random rows of the pool, and after chosen ones."""
+    labels = torch.tensor([LABELS.index(row["label"]) for row in rows])
+    others = sorted(set(range(len(rows))) - set(pool))
+    by_target = [[n for n in pool if rows[n]["target"] == name] for name in sorted({row["target"] for row in rows})]
 
     def score(head: Head) -> float:
-        predicted = head(features[pool:]).argmax(1).tolist()
-        return 100 * macro_f1([row["label"] for row in rows[pool:]], [names[number] for number in predicted])
+        predicted = head(features[others]).argmax(1).tolist()
+        return 100 * macro_f1([rows[n]["label"] for n in others], [LABELS[number] for number in predicted])
 
-    def adapted(numbers: np.ndarray, seed: int) -> float:
-        groups = text_groups([rows[number]["text"] for number in numbers], seed)
-        return score(best_refit(start, features[numbers], labels[numbers], groups)[0])
+    def adapted(orders: list[list[int]]) -> float:
+        taught = in_turns(orders, args.labels)
+        groups = text_groups([rows[n]["text"] for n in taught], 0)
+        return score(best_refit(start, features[taught], labels[taught], groups)[0])
 
-    found = []
-    for seed in range(args.repeats):
-        candidates = np.random.default_rng(seed).permutation(pool)[: pool * 4 // 5]
-        ranked = most_useful([rows[number]["text"] for number in candidates], scores[candidates])
-        chosen = candidates[list(islice(ranked, args.labels))]
-        found.append([score(start), adapted(candidates[: args.labels], seed), adapted(chosen, seed)])
-    return np.array(found)
+    def ranked(numbers: list[int]) -> list[int]:
+        order = most_useful([rows[n]["text"] for n in numbers], start(features[numbers]).softmax(1).numpy())
+        return [numbers[place] for place in order]
+
+    generator = random.Random(0)
+    at_random = [adapted([generator.sample(each, len(each)) for each in by_target]) for _ in range(args.draws)]
+    return score(start), float(np.mean(at_random)), adapted([ranked(each) for each in by_target])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--model", default="default")
+    parser.add_argument("--model", default="default", help="a built-in model, or an output of wsbert reproduce")
     parser.add_argument("--labels", type=int, default=100)
-    parser.add_argument("--pool", type=int, default=1000, help="training tweets per target, at most")
-    parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--split", default="test")
-    parser.add_argument("--bf16", action="store_true", help="run the encoder in bf16, on a CPU that has it")
+    parser.add_argument("--pool", type=int, default=500, help="rows in each pool, at most")
+    parser.add_argument("--draws", type=int, default=3, help="random samples from each pool")
+    parser.add_argument("--features", type=Path, help="a folder that keeps the encoder's readings for another run")
     args = parser.parse_args()
-    source = open_knowledge(args.data / "wikipedia" / "paper_pages.jsonl", pins=covid19.PAGES)
-    train, test = (
-        add_knowledge(covid19.read_rows(args.data / "covid19", name), source) for name in ("train", args.split)
-    )
     model, processor = loading.load(args.model)
+    start = Head(**model.classifier.state_dict())
 
-    gains = []
-    for target in covid19.PAGES:
-        pool = subsample([row for row in train if row["target"] == target], args.pool, 0)
-        rows = pool + [row for row in test if row["target"] == target]
-        with torch.autocast("cpu", enabled=args.bf16):
-            features = row_features(model, processor.layout, encode_rows(rows, processor.layout, model.config.labels))
-        found = target_scores(model, features, rows, len(pool), args)
-        before, at_random, chosen = found.mean(axis=0)
-        print(
-            f"{target} ({len(rows)} rows): unadapted {before:.1f}, random {at_random:.1f}, chosen {chosen:.1f}",
-            flush=True,
-        )
-        gains.append(found[:, 2] - found[:, 1])
-    by_repeat = np.mean(gains, axis=0)
-    print(f"Gain in macro-F1: {by_repeat.mean():+.1f}; by repeat {by_repeat.round(1).tolist()}")
+    found = []
+    with TemporaryDirectory() as scratch:
+        reader = cache(lambda: feature_reader(model, processor.layout, Path(scratch)))
+        for name, rows in study_sets(args.data, 2 * args.pool).items():
+            kept = (args.features or Path(scratch)) / f"{name}-{len(rows)}-{loading.identify(args.model)[:12]}.npy"
+            if not kept.exists():
+                kept.parent.mkdir(parents=True, exist_ok=True)
+                np.save(kept, reader()(rows))
+            features = torch.from_numpy(np.load(kept)).float()
+            pools = [list(range(first, len(rows), 2)) for first in (0, 1)]
+            found.append(np.mean([pool_scores(start, features, rows, pool, args) for pool in pools], axis=0))
+            print("{} ({} rows): unadapted {:.1f}, random {:.1f}, chosen {:.1f}".format(name, len(rows), *found[-1]))
+
+    before, at_random, chosen = np.transpose(found)
+    print(f"Mean: unadapted {before.mean():.1f}, random {at_random.mean():.1f}, chosen {chosen.mean():.1f}")
+    for what, gains in (("Random less unadapted", at_random - before), ("Chosen less random", chosen - at_random)):
+        low, high = ttest_1samp(gains, 0).confidence_interval()
+        print(f"{what}: {gains.mean():+.1f} (95% interval {low:+.1f} to {high:+.1f})")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from tests.study.results import (
@@ -19,7 +18,6 @@ from tests.study.results import (
 )
 from wsbert.hub.locating import model_hash
 from wsbert.hub.uploads import folder_upload
-from wsbert.study.samples.teaching import most_useful
 from wsbert.training_rows import TrainingRows
 
 
@@ -77,14 +75,14 @@ def test_a_class_that_only_training_rows_have_keeps_its_share(tmp_path):
     assert shares == {"flood": 0.75, "fire": 0.25, "no class": 0}
 
 
-def test_training_rows_are_unsure_distinct_and_apart_from_the_check_sample(tmp_path):
+def test_training_rows_are_random_distinct_and_apart_from_the_check_sample(tmp_path):
     rows = [result(f"favor {n % 900}", "ab"[n % 2], score=0.4 if n % 3 == 0 else 0.9) for n in range(1200)]
     results = write(tmp_path / "out.csv", rows)
     training = labelled_sample(results, 40, "--for", "training")
     assert list(training[0]) == ["text", "target", "label"]
     assert [row["target"] for row in training].count("a") == 20
     texts = {row["text"] for row in training}
-    assert len(texts) == 40 and all(int(text.split()[1]) % 3 == 0 for text in texts)
+    assert len(texts) == 40 and 5 < sum(int(text.split()[1]) % 3 == 0 for text in texts) < 22
     assert not texts & {row["text"] for row in labelled_sample(results, 600)}
 
     first = write(tmp_path / "first.csv", training)
@@ -92,10 +90,13 @@ def test_training_rows_are_unsure_distinct_and_apart_from_the_check_sample(tmp_p
     assert run("report", results, "--sample", first) == 1
 
 
-def test_a_near_copy_comes_last_and_every_answer_gets_a_turn():
-    texts = ["cut the tax now", "cut the tax now please", "schools need money", "no way"]
-    scores = np.array([[0.5, 0.49], [0.51, 0.49], [0.7, 0.3], [0.01, 0.99]])
-    assert list(most_useful(texts, scores)) == [0, 3, 2, 1]
+def test_headlines_for_training_are_apart_from_the_check_sample_too(tmp_path, capsys):
+    results = write(tmp_path / "out.csv", [headline(f"flood {n}", "flood") for n in range(60)])
+    first = labelled_sample(results, 20, "--for", "training")
+    assert list(first[0]) == ["headline", "label"] and "train --task events" in capsys.readouterr().out
+    rest = labelled_sample(results, 20, "--for", "training", "--exclude", write(tmp_path / "first.csv", first))
+    drawn = [row["headline"] for row in (*first, *rest, *labelled_sample(results, 30))]
+    assert len(drawn) == len(set(drawn)) == 60
 
 
 def test_a_trained_model_remembers_its_rows_for_every_check(tmp_path, tiny_model, capsys):

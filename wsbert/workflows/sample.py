@@ -1,6 +1,6 @@
 """`wsbert sample`: rows of a file of results for the user to label."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,11 +22,11 @@ class SampleJob:
         input: The results.
         output: The table to write.
         size: How many rows, at most.
-        for_training: Whether to choose rows that teach the model, in place of a random sample that checks it.
+        for_training: Whether to draw rows to train on, which are apart from those of the sample that checks the model.
         task: `stance` or `events`. By default stance, if the results have any.
         targets: The targets to draw for. Without any, all of them.
         coders: The names of the people who each get a label column.
-        excluded: Tables whose rows are not to be chosen for training.
+        excluded: Tables whose rows are not to be drawn for training.
         seed: Fixes the random order.
         columns: The columns of the results, where their names don't tell.
         encoding: That of the results.
@@ -58,14 +58,10 @@ def write_sample(job: SampleJob) -> tuple[int, Sequence[str]]:
         raise WsbertError("A check sample has to be drawn from all rows. --exclude goes with --for training.")
     results = Results(job.input, job.columns, job.encoding)
     task = job.task or (STANCE if results.has_stances else EVENTS)
-    if job.for_training and task == EVENTS:
-        raise WsbertError("--for training chooses among stances. For events, leave it out to draw random rows.")
 
     if job.for_training:
-        roles = {"text": None, "target": None}
-        records = (record for path in job.excluded for record in read_records(path, roles, roles))
-        excluded = {fingerprint(record["text"], record["target"]) for record in records}
-        rows = training_sample(results, job.size, job.targets, job.seed, excluded)
+        excluded = {key for path in job.excluded for key in _fingerprints(path, task)}
+        rows = training_sample(results, task, job.size, job.targets, job.seed, excluded)
     else:
         rows = check_sample(results, task, job.size, job.targets, job.seed)
     if not rows:
@@ -74,3 +70,9 @@ def write_sample(job: SampleJob) -> tuple[int, Sequence[str]]:
     to_label = [row | empty_labels for row in rows]
     write_records(job.output, to_label, overwrite=job.overwrite, guard_formulas=job.guard_formulas)
     return len(rows), results.stances if task == STANCE else ()
+
+
+def _fingerprints(path: Path, task: str) -> Iterator[str]:
+    roles = ["text", "target"] if task == STANCE else ["headline"]
+    for record in read_records(path, dict.fromkeys(roles), roles):
+        yield fingerprint(record[roles[0]], record.get("target", ""))

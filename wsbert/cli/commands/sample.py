@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="purpose",
         choices=SIZES,
         default="check",
-        help="check (the default): random rows, for wsbert report; training: unsure and varied rows, for wsbert train",
+        help="check (the default): random rows, for wsbert report; training: other random rows, for wsbert train",
     )
     parser.add_argument(
         "--size", type=positive, help="rows, shared evenly among targets (default: 300, or 100 for training)"
@@ -62,7 +62,9 @@ def run(args: argparse.Namespace) -> None:
     print(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {args.output}.")
     print(f"From the top, fill each label with {labels}. Then:")
     results, sample = shlex.quote(str(args.file)), shlex.quote(str(args.output))
-    if job.for_training:
+    if job.for_training and not stances:
+        print(f"  wsbert train --task events --train {sample} --output my-events  # add any --classes that you used")
+    elif job.for_training:
         scheme = f" --labels={shlex.quote(','.join(stances))}" if are_own(stances) else ""
         print(f"  wsbert train --from default --train {sample}{scheme} --output my-model")
     else:

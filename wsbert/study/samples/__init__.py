@@ -1,1 +1,1 @@
-"""Rows for the user to label: a random sample that checks the model, or chosen rows that teach it."""
+"""Rows for the user to label: a random sample that checks the model, or other rows that teach it."""

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Sequence
 
-from wsbert.study.results import EVENTS, Results
+from wsbert.study.results import Results
 from wsbert.study.samples.ids import SampleId, answer_fingerprint
-from wsbert.study.samples.order import Order, answers_at, in_turns, shuffled_rows
+from wsbert.study.samples.order import Order, answers_at, in_turns, shown_cells, shuffled_rows
 from wsbert.study.shares import MIN_LABELS
 
 logger = logging.getLogger(__name__)
@@ -36,8 +36,7 @@ def check_sample(results: Results, task: str, size: int, targets: Sequence[str],
         for place, number in enumerate(drawn, 1):
             answer = answers[number]
             name = SampleId(place, number, answer_fingerprint(answer), left_out, task)
-            shown = {"headline": answer.text} if task == EVENTS else {"text": answer.text, "target": answer.target}
-            rows[number] = {"sample_id": str(name), **shown}
+            rows[number] = {"sample_id": str(name), **shown_cells(answer)}
 
     if short := sum(size // len(orders) < min(MIN_LABELS, len(order.numbers)) for order in orders):
         logger.warning(

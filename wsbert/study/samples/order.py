@@ -9,7 +9,7 @@ from itertools import islice, zip_longest
 from typing import TypeVar
 
 from wsbert.errors import WsbertError
-from wsbert.study.results import Answer, Results
+from wsbert.study.results import EVENTS, Answer, Results
 from wsbert.targets import target_key
 
 Item = TypeVar("Item")
@@ -57,3 +57,8 @@ def in_turns(lists: Iterable[Iterable[Item]], size: int) -> list[Item]:
 def answers_at(results: Results, task: str, numbers: Collection[int]) -> dict[int, Answer]:
     """The answers in these rows."""
     return {answer.number: answer for answer in results.answers() if answer.task == task and answer.number in numbers}
+
+
+def shown_cells(answer: Answer) -> dict[str, str]:
+    """What a coder sees of a row, which is nothing that the model said."""
+    return {"headline": answer.text} if answer.task == EVENTS else {"text": answer.text, "target": answer.target}
