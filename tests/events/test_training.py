@@ -98,6 +98,11 @@ def test_ids_of_builtin_classes_keep_all_of_them():
     assert [item.label for item in labelled("Flood", "flood ", "fire").catalogue().classes] == ["Flood", "fire"]
 
 
+def test_a_class_takes_its_commonest_spelling():
+    rows = labelled("BATTLE.", "Battle", "Battle", "1.0", "1", "1")
+    assert [item.id for item in rows.catalogue().classes] == ["Battle", "1"]
+
+
 def test_unlabelled_rows_are_left_out_and_counted(caplog):
     rows = frame()
     rows.loc[:2, "label"] = None

@@ -1,7 +1,7 @@
 """The labelled headlines that a user trains on, and which class each label names."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,14 +57,17 @@ class LabelledRows:
         return cls(str(path), rows)
 
     def catalogue(self) -> Catalogue:
-        """The classes, where the user gave none: the labels, or the built-in classes if the labels are their ids."""
-        labels: dict[str, str] = {}
+        """The classes, where the user gave none: each label in its commonest spelling, or the built-in classes if
+        the labels are their ids.
+        """
+        spellings = defaultdict[str, Counter[str]](Counter)
         for row in self.rows:
-            if target_key(row.label) not in NO_CLASS_KEYS:
-                labels.setdefault(target_key(row.label), row.label)
-        if all(label in builtin().positions for label in labels.values()):
+            if class_key(row.label) not in NO_CLASS_KEYS:
+                spellings[class_key(row.label)][row.label] += 1
+        labels = [counts.most_common(1)[0][0] for counts in spellings.values()]
+        if all(label in builtin().positions for label in labels):
             return builtin()
-        return Catalogue(tuple(EventClass(label, label) for label in labels.values()))
+        return Catalogue(tuple(EventClass(label, label) for label in labels))
 
     def gold(self, catalogue: Catalogue) -> np.ndarray:
         """Each row's column among the classes of `catalogue`. The column after the last is no class."""
