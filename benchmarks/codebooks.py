@@ -15,6 +15,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from modeling_wsbert.event_encoders_wsbert import ALL
 from modeling_wsbert.event_ensemble_wsbert import Ensemble, Reader
 from modeling_wsbert.event_scoring_wsbert import unit
 from wsbert.evaluation.metrics import expected_calibration_error
@@ -31,6 +32,7 @@ from wsbert.events.training import teach
 
 HERE = Path(__file__).parent
 PER_CLASS = 15  # texts, in the codebooks that people labelled
+BROAD = "policy"
 THIRDS = ("conflict", "courts", "diplomacy")
 TRAINED = ("business", "conflict", "courts", "diplomacy", "health", "protest")
 
@@ -63,15 +65,18 @@ class Bench:
     """The codebooks, and encoders that read no text twice."""
 
     def __init__(self, folder: Path, dtype: str) -> None:
-        self.folder, self.dtype = folder, dtype
+        self.folder = folder
         self.books = {book.name: book for book in read_codebooks(HERE / "codebook_labels", folder)}
         self.readers = Remembering(Options(dtype=dtype))
 
     def reader(self, method: str) -> Reader:
-        return SimpleNamespace(pooled=partial(self.readers.pooled, method=method), entailment=self.readers.entailment)
+        def pooled(texts: Sequence[str], encoders: slice = ALL) -> list[np.ndarray]:
+            return self.readers.pooled(texts, method)[encoders]
+
+        return SimpleNamespace(pooled=pooled, entailment=self.readers.entailment)
 
     def ensemble(self, method: str, classes: Sequence[EventClass]) -> Ensemble:
-        return assemble(method, Catalogue(tuple(classes)), self.reader(method), self.dtype)
+        return assemble(method, Catalogue(tuple(classes)), self.reader(method), self.readers.backend.name)
 
     def figures(self, method: str, book: LabelledCodebook) -> dict[str, float]:
         """Percentages, but for the calibration error of the best class's score over all the texts."""
@@ -90,11 +95,12 @@ class Bench:
         return found | {"calibration": expected_calibration_error(classes.max(1), right)}
 
     def unseen(self) -> None:
-        fine = list(self.books.values())
+        fine = [book for name, book in self.books.items() if name != BROAD]
         groups = {
             "labels only": [book.labels_only() for book in fine],
             "with descriptions": fine,
             "a third of the classes": [self.books[name].every_third() for name in THIRDS],
+            "broad classes": [self.books[BROAD].labels_only(), self.books[BROAD]],
             "labelled by people": by_people(self.folder),
         }
         for method in SETS:

@@ -1,6 +1,6 @@
-"""The event methods' speed against the zero-shot pipeline, and their cost with 5,000 classes.
+"""The event methods: speed against the zero-shot pipeline, agreement of the backends, and cost with 5,000 classes.
 
-OMP_NUM_THREADS=1 python benchmarks/events.py DATA speed|scale
+OMP_NUM_THREADS=1 python benchmarks/events.py DATA speed|backends|scale
 """
 
 import argparse
@@ -20,6 +20,8 @@ from wsbert.events.recipe.codebooks import read_codebooks
 from wsbert.events.revisions import REVISIONS
 
 PEER_ROWS = 1  # The peer takes seconds for each, so it gets the text of median length.
+WARM_UP_ROWS = 12
+CODEBOOK = Path(__file__).parents[1] / "examples" / "codebook.csv"
 
 
 def rate(predict: Callable[[list[str]], object], headlines: list[str]) -> float:
@@ -35,7 +37,7 @@ def sample(data: Path, size: int) -> list[str]:
 
 
 def speed(data: Path, methods: Sequence[str], size: int) -> None:
-    """The peer is timed as it comes and with a batch per headline. Everything is in fp32."""
+    """The peer gets a batch for each headline, in fp32. Ours run on the default backend, after a first few rows."""
     from transformers import pipeline
 
     peer = pipeline("zero-shot-classification", model=MODEL, revision=REVISIONS[MODEL], device="cpu")
@@ -52,11 +54,29 @@ def speed(data: Path, methods: Sequence[str], size: int) -> None:
     for name, (classes, texts) in cases.items():
         labels = [item.label for item in classes]
         typical = sorted(texts, key=len)[len(texts) // 2 :][:PEER_ROWS]
-        rates = [rate(partial(peer, candidate_labels=labels, batch_size=n), typical) for n in (1, len(labels))]
-        print(f"{len(labels)} {name}\n  pipeline: {rates[0]:.3f} a second as it comes, {rates[1]:.3f} batched")
+        theirs = rate(partial(peer, candidate_labels=labels, batch_size=len(labels)), typical)
+        print(f"{len(labels)} {name}\n  pipeline: {theirs:.3f} a second")
         for method in methods:
-            ours = rate(EventMapper(method, classes, device="cpu").predict, texts)
-            print(f"  {method}: {ours:,.1f} a second, {ours / rates[0]:,.0f} and {ours / rates[1]:,.0f} times those")
+            mapper = EventMapper(method, classes, device="cpu")
+            mapper.predict(on_subject[:WARM_UP_ROWS])
+            ours = rate(mapper.predict, texts)
+            print(
+                f"  {method} on {mapper.describe()['backend']}: {ours:,.1f} a second, {ours / theirs:,.0f} times that"
+            )
+
+
+def backends(data: Path, methods: Sequence[str], size: int) -> None:
+    """How often `int8` gives PyTorch's class, or none where that gives none."""
+    headlines = sample(data, size)
+    for method in methods:
+        for name, classes in {"built-in": None, "own": CODEBOOK}.items():
+            exact, rounded = (
+                EventMapper(method, classes, backend=each).predict(headlines) for each in ("fp32", "int8")
+            )
+            pairs = [(first.best, second.best) for first, second in zip(exact, rounded, strict=True)]
+            same = sum((first and first.id) == (second and second.id) for first, second in pairs)
+            gap = max(abs(first.score - second.score) for first, second in pairs if first and second)
+            print(f"{method}, {name} classes: the same answer for {same} of {size}, with scores within {gap:.3f}")
 
 
 def scale(data: Path, methods: Sequence[str], size: int) -> None:
@@ -76,7 +96,7 @@ def scale(data: Path, methods: Sequence[str], size: int) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, scale)}
+    parts = {part.__name__: part for part in (speed, backends, scale)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds events/ and wikipedia/")
     parser.add_argument("part", choices=parts)

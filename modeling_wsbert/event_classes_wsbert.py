@@ -19,6 +19,7 @@ SURE_SCORE = 0.9
 MOST_CANDIDATES = 4
 LEAST_SHARE = 0.03  # of a candidate, against the best class's
 UNREAD_ODDS = -8.0  # stands for the entailment of a class that is no candidate
+LEAST_NEARNESS = 0.2  # A class that is farther than this from every kind is like none of them.
 
 
 class Headlines(NamedTuple):
@@ -52,6 +53,7 @@ class Codebook:
         topics: How the entailment model is told of each class.
         kind_names: The direction of each kind's definition.
         kind_prototypes: The direction of each kind's example headlines.
+        is_broad: Whether the classes share out most news between them, as a newspaper's sections do.
     """
 
     vectors: np.ndarray
@@ -59,6 +61,7 @@ class Codebook:
     topics: Sequence[str]
     kind_names: np.ndarray
     kind_prototypes: np.ndarray
+    is_broad: bool = False
 
     @cached_property
     def kinship(self) -> np.ndarray:
@@ -66,10 +69,14 @@ class Codebook:
         return self.kind_names @ self.vectors.T
 
     @cached_property
+    def _likeness(self) -> np.ndarray:
+        """How near each kind's headlines are to each class."""
+        return self.kind_prototypes @ self.vectors.T
+
+    @cached_property
     def _yardsticks(self) -> list[np.ndarray]:
         """Each class's greatest and mean nearness to any news, and its greatest kinship. A broad class has little."""
-        nearness = self.kind_prototypes @ self.vectors.T
-        return [nearness.max(0), nearness.mean(0), self.kinship.max(0)]
+        return [self._likeness.max(0), self._likeness.mean(0), self.kinship.max(0)]
 
     @cached_property
     def _names_with(self) -> dict[str, list[tuple[int, int, int]]]:
@@ -84,16 +91,22 @@ class Codebook:
     def first_look(self, headlines: Headlines) -> Signals:
         """Nearness to each class, nearness of the headline's kind, shared words, and yardsticks for those."""
         nearness = headlines.vectors @ self.vectors.T
-        kinship = softmax(headlines.kind_logits) @ self.kinship
+        kinds = softmax(headlines.kind_logits)
         nearest_kind = (headlines.vectors @ self.kind_names.T).max(1, keepdims=True)
-        yardsticks = [np.broadcast_to(values, nearness.shape) for values in (*self._yardsticks, nearest_kind)]
-        return [nearness, kinship, self._named(headlines.texts), *yardsticks]
+        signals = [nearness, kinds @ self.kinship, self._named(headlines.texts), *self._yardsticks, nearest_kind]
+        if self.is_broad:  # Such a class is near to no headline, but some kinds are more typical of it than others.
+            signals.append(kinds @ self._likeness / np.maximum(self._likeness.max(0), LEAST_NEARNESS))
+        return [np.broadcast_to(signal, nearness.shape) for signal in signals]
 
-    def second_look(self, texts: Sequence[str], logits: np.ndarray, entailment: Entailment) -> Signals:
-        """The entailment of the classes that lead by `logits`, and which classes those are."""
+    def candidates(self, logits: np.ndarray) -> list[np.ndarray]:
+        """For each headline, the columns of the classes that lead by `logits`."""
         shares = softmax(logits)
         leading = np.argsort(-shares, kind="stable")[:, :MOST_CANDIDATES]
-        candidates = [best[row[best] >= LEAST_SHARE * row.max()] for row, best in zip(shares, leading, strict=True)]
+        return [best[row[best] >= LEAST_SHARE * row.max()] for row, best in zip(shares, leading, strict=True)]
+
+    def second_look(self, texts: Sequence[str], logits: np.ndarray, entailment: Entailment) -> Signals:
+        """The entailment of the `candidates`, and which classes those are."""
+        candidates = self.candidates(logits)
         topics = [[self.topics[column] for column in columns] for columns in candidates]
         odds, is_read = np.full(logits.shape, UNREAD_ODDS, np.float32), np.zeros(logits.shape, np.float32)
         for row, (columns, its_odds) in enumerate(zip(candidates, entailment(texts, topics), strict=True)):

@@ -16,6 +16,7 @@ MAX_TOKENS = 96
 MAX_HYPOTHESIS_TOKENS = 24
 BATCH_TOKENS = 1024
 HYPOTHESIS_START = "This text is about"
+ALL = slice(None)  # of the sentence encoders
 PADDING = -1  # the segment of a padding token
 
 

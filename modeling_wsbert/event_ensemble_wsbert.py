@@ -9,6 +9,7 @@ import numpy as np
 from safetensors.numpy import load, save
 
 from .event_classes_wsbert import BuiltinClasses, Codebook, Headlines, OwnClasses
+from .event_encoders_wsbert import ALL
 from .event_headlines_wsbert import bare_headline
 from .event_lessons_wsbert import Lesson
 from .event_scoring_wsbert import Chances, Judge, Kinds, Lexicon, joined, mixed, softmax
@@ -16,13 +17,14 @@ from .event_words_wsbert import words
 
 NON_EVENTS = ("drill", "denial", "cancellation", "anniversary", "metaphor")
 ONE_WORD = 0.05  # A lone word names a topic and reports nothing, so its scores are scaled by this.
+SMALLEST, LARGER = slice(-1, None), slice(-1)  # among the encoders
 
 
 class Reader(Protocol):
     """What the ensemble needs of a backend. `Readers` is PyTorch's."""
 
-    def pooled(self, texts: Sequence[str]) -> list[np.ndarray]:
-        """For each encoder, a vector for each text."""
+    def pooled(self, texts: Sequence[str], encoders: slice = ALL) -> list[np.ndarray]:
+        """For each of these encoders, a vector for each text."""
 
     def entailment(self, headlines: Sequence[str], topics: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """For each headline, the log odds that it is about each of its topics."""
@@ -54,6 +56,7 @@ class Ensemble:
         non_events: Tells a drill, a denial and so on from a report of the event.
         ruled_out: For each of `NON_EVENTS` and each class, 1 if the one excludes the other, else 0.
         lessons: What labelled rows have taught, in order.
+        glance: Spares the larger encoders the headlines that clearly fit no class.
     """
 
     centre: np.ndarray
@@ -63,6 +66,7 @@ class Ensemble:
     non_events: NonEvents
     ruled_out: np.ndarray
     lessons: Sequence[Lesson] = ()
+    glance: "Glance | None" = None
 
     @property
     def threshold(self) -> float:
@@ -71,13 +75,31 @@ class Ensemble:
 
     def score(self, texts: Sequence[str], reader: Reader) -> Chances:
         """The probabilities for a batch of headlines."""
-        headlines = self.read(texts, reader)
+        texts = [bare_headline(text) for text in texts]
+        if self.glance is None:
+            return self._scored(texts, reader.pooled(texts), reader)
+        [smallest] = reader.pooled(texts, SMALLEST)
+        first = self.glance.ensemble
+        headlines = first._headlines(texts, [smallest])
+        named = first.named(headlines, reader)
+        chances = first.happened(headlines, named)
+        rows = np.flatnonzero(named.p_event >= self.glance.least_p_event)
+        if texts := [texts[row] for row in rows]:
+            closer = self._scored(texts, [*reader.pooled(texts, LARGER), smallest[rows]], reader)
+            chances.classes[rows], chances.p_event[rows] = closer
+        return chances
+
+    def _scored(self, texts: Sequence[str], parts: Sequence[np.ndarray], reader: Reader) -> Chances:
+        headlines = self._headlines(texts, parts)
         return self.happened(headlines, self.named(headlines, reader))
 
     def read(self, texts: Sequence[str], reader: Reader) -> Headlines:
         """The first step of `score`: what the encoders and the kinds' scorers make of the headlines."""
         texts = [bare_headline(text) for text in texts]
-        vectors = joined(reader.pooled(texts), self.centre)
+        return self._headlines(texts, reader.pooled(texts))
+
+    def _headlines(self, texts: Sequence[str], parts: Sequence[np.ndarray]) -> Headlines:
+        vectors = joined(parts, self.centre)
         return Headlines(texts, vectors, mixed(self.kinds.signals(texts, vectors), self.kind_mix))
 
     def named(self, headlines: Headlines, reader: Reader) -> Chances:
@@ -108,9 +130,17 @@ class Ensemble:
         return _put_together(json.loads(arrays["layout"].tobytes()), arrays)
 
 
+@dataclass(frozen=True)
+class Glance:
+    """An `ensemble` of the smallest encoder. It answers where its chance of any class is below `least_p_event`."""
+
+    ensemble: Ensemble
+    least_p_event: float
+
+
 _PARTS = {
     part.__name__: part
-    for part in (Ensemble, Kinds, Lexicon, Judge, BuiltinClasses, OwnClasses, Codebook, NonEvents, Lesson)
+    for part in (Ensemble, Glance, Kinds, Lexicon, Judge, BuiltinClasses, OwnClasses, Codebook, NonEvents, Lesson)
 }
 
 

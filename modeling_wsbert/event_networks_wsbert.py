@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .event_encoders_wsbert import Entailer, Runner, SentenceEncoder, plain_tokenizer
+from .event_encoders_wsbert import ALL, Entailer, Runner, SentenceEncoder, plain_tokenizer
 
 REACH = 128  # DeBERTa-v3 has a position of its own for each distance up to this, and no row has tokens farther apart.
 
@@ -29,9 +29,9 @@ class Readers:
         self.encoders = encoders
         self.entailer = entailer
 
-    def pooled(self, texts: Sequence[str]) -> list[np.ndarray]:
-        """For each encoder, a vector for each text."""
-        return [encode(texts) for encode in self._encoders]
+    def pooled(self, texts: Sequence[str], encoders: slice = ALL) -> list[np.ndarray]:
+        """For each of these encoders, a vector for each text."""
+        return [encode(texts) for encode in self._encoders[encoders]]
 
     def entailment(self, headlines: Sequence[str], topics: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """For each headline, the log odds that it is about each of its topics."""

@@ -29,9 +29,10 @@ def embedded(monkeypatch):
         seeds = [zlib.crc32(word.encode()) for word in words(sentence)] or [0]
         return sum(np.random.default_rng(seed).standard_normal(width, np.float32) for seed in seeds)
 
-    def pooled(self, texts):
-        seen.extend(texts)
-        return [np.array([bag(t, 768 if "mpnet" in each.model else 384) for t in texts]) for each in self.encoders]
+    def pooled(self, texts, encoders=slice(None)):
+        seen.extend(texts if encoders.stop is None else [])  # The larger encoders get no text that the smallest lacks.
+        widths = [768 if "mpnet" in each.model else 384 for each in self.encoders[encoders]]
+        return [np.array([bag(text, width) for text in texts]) for width in widths]
 
     def entailment(self, headlines, topics):
         pairs = zip(headlines, topics, strict=True)

@@ -7,12 +7,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from modeling_wsbert.event_ensemble_wsbert import Ensemble
+from modeling_wsbert.event_scoring_wsbert import Chances
 from tests.events import tiny
 from wsbert import EventMapper, WsbertError
 from wsbert.events import backends, pretrained
 from wsbert.events.encoders import public_networks
 from wsbert.events.labeller import EventLabeller, EventOptions
 from wsbert.events.methods.base import Options
+from wsbert.runtime import sessions
 
 TEXTS = ["tea", "good news for cats", "we love the rain " * 200, "[SEP] cats [CLS]", "?"]
 TOPICS = [["rain"], ["tea", "we love cats " * 20, "dogs"], ["cats", "good news"], ["", "tea"], ["rain"]]
@@ -38,6 +41,42 @@ def test_the_graphs_give_what_pytorch_gives_whatever_else_is_in_the_batch():
         assert exact == pytest.approx(expected[row], abs=1e-3)
         assert 1e-4 < np.linalg.norm(rounded - exact) / np.linalg.norm(exact) < 0.2
         assert outputs(int8.reader, slice(row, row + 1))[0] == pytest.approx(rounded, abs=1e-3)
+
+
+def test_close_calls_alone_are_scored_again_without_rounding(monkeypatch):
+    mapper = EventMapper("fast", ["cats", "dogs"], backend="int8")
+    rounded = {
+        "clear lead": ([0.8, 0.1], 0.9),
+        "near tie": ([0.45, 0.44], 0.9),
+        "near threshold": ([0.2, 0.01], mapper.method.threshold - 0.01),
+        "tie of no class": ([0.01, 0.01], 0.02),
+    }
+
+    def score(self, texts, reader):
+        rows = [([0.1, 0.7], 0.8) if reader is mapper.method.backend.exact else rounded[text] for text in texts]
+        return Chances(*map(np.array, zip(*rows, strict=True)))
+
+    monkeypatch.setattr(Ensemble, "score", score)
+    assert [result.best and result.best.id for result in mapper.predict(list(rounded))] == [
+        "cats",
+        "dogs",
+        "dogs",
+        None,
+    ]
+
+
+def test_a_long_job_opens_each_graph_at_most_twice(monkeypatch):
+    opened = []
+
+    def open_session(path, seldom_run):
+        opened.append(seldom_run)
+        return sessions.open_session(path, seldom_run=seldom_run)
+
+    monkeypatch.setattr(backends, "open_session", open_session)
+    reader = backends.open_backend(public_networks("fast"), Options(backend="onnx")).reader
+    for _ in range(5):
+        reader.pooled(TEXTS[2:3])
+    assert opened == [True, False]
 
 
 def test_a_mapper_that_has_its_graphs_imports_no_torch():

@@ -1,6 +1,7 @@
 """The mapper and the ensemble, with stand-in encoders."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from modeling_wsbert.event_classes_wsbert import MOST_CANDIDATES
+from modeling_wsbert.event_ensemble_wsbert import Glance
 from modeling_wsbert.event_networks_wsbert import Readers
 from wsbert import EventMapper, WsbertError
 from wsbert.events import EventClass
 from wsbert.events.assembling import topic_of
+from wsbert.events.catalogue import builtin, other_news
 from wsbert.events.recipe.fitting import discriminant, logistic
 from wsbert.events.recipe.judging import Task, fit_judge
 from wsbert.storage import cache_dir
@@ -50,6 +53,17 @@ def test_classes_are_embedded_once_and_again_when_they_change(embedded):
 def test_the_builtin_classes_are_never_embedded(embedded):
     EventMapper().predict(["Same  headline twice", "Same headline\ntwice"])
     assert embedded == ["Same headline twice"]
+
+
+def test_a_headline_that_fast_clearly_rejects_is_spared_the_larger_encoders(embedded):
+    ensemble, reader = (method := EventMapper().method).ensemble, method.backend.reader
+    texts = [example for kind in (*builtin().classes, *other_news()) for example in kind.examples[:1]]
+    fast = ensemble.glance.ensemble
+    limit = np.median(doubt := fast.named(fast.read(texts, EventMapper("fast").method.backend.reader), reader).p_event)
+    glanced = replace(ensemble, glance=Glance(fast, limit)).score(texts, reader).classes
+    whole = replace(ensemble, glance=None).score(texts, reader).classes
+    assert glanced[doubt >= limit] == pytest.approx(whole[doubt >= limit], abs=1e-5)
+    assert glanced[doubt < limit] == pytest.approx(EventMapper("fast").method.score(texts).classes[doubt < limit])
 
 
 def test_stored_class_vectors_are_read_and_damaged_ones_rebuilt(embedded):

@@ -96,12 +96,13 @@ def test_the_judges_of_codebooks_and_the_model_of_non_events(tmp_path, monkeypat
     real = headlines(3, "today")
     book = LabelledCodebook("some", CLASSES[:8], real.headlines, real.gold[:, :8], np.ones(len(real.gold), bool))
     monkeypatch.setattr(own_classes, "fitting_codebooks", lambda folder: [book, book.labels_only()])
+    monkeypatch.setattr(own_classes, "broad_codebooks", lambda folder: [book])
     monkeypatch.setattr(own_classes, "labelled_lines", lambda folder, part: real)
     own_classes.rebuild(tmp_path, tmp_path / "codebooks.safetensors", Options())
     default, fast = (CodebookWeights.load(method, tmp_path / "codebooks.safetensors") for method in encoders.SETS)
-    assert len(default.second_judge.mix) == len(default.judge.mix) + 2
-    assert fast.second_judge is None
-    assert fast.judge.mix[0] > 0
+    assert [len(judge.mix) for judge in (*default.judges, *default.broad_judges)] == [7, 9, 8, 10]
+    [judge] = fast.judges
+    assert judge.mix[0] > 0
     texts = ["Port holds rescue drill", "Thieves steal painting"]
     vectors = joined(encoders.public_readers("fast", Options()).pooled(texts), KindWeights.load("fast").centre)
     drill, theft = fast.non_events.chances(texts, vectors)
@@ -118,7 +119,8 @@ def test_no_written_non_event_is_both_fitted_on_and_scored():
 
 
 def test_no_codebooks_text_is_both_fitted_on_and_scored(shared):
-    fitted = {text for book in own_classes.fitting_codebooks(shared / "events") for text in book.texts}
+    books = own_classes.fitting_codebooks(shared / "events") + own_classes.broad_codebooks(shared / "events")
+    fitted = {text for book in books for text in book.texts}
     scored = list(read_codebooks(BENCHMARKS / "codebook_labels", shared / "events"))
     assert fitted.isdisjoint(text for book in scored for text in book.texts)
     assert all(book.gold.any(0).all() for book in scored)

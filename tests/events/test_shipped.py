@@ -6,6 +6,7 @@ import pytest
 
 from dataset_scripts.headlines import read_rows
 from wsbert import EventMapper
+from wsbert.events.recipe.non_events import HAPPENED, read_written
 
 pytestmark = pytest.mark.slow
 
@@ -56,6 +57,26 @@ def test_a_class_of_drills_takes_them():
     own = EventMapper("default", ["Earthquake", "Emergency drill", "Election"])
     results = own.predict(["Schools hold earthquake drill", "Earthquake flattens town"])
     assert [result.best and result.best.id for result in results] == ["Emergency drill", "Earthquake"]
+
+
+def test_broad_classes_keep_their_headlines(mapper):
+    sections = {
+        "Ministers meet in Geneva to revive border talks": "World news",
+        "Central bank holds rates as inflation eases": "Economy",
+        "Late goal sends United into the final": "Sports",
+        "Gallery opens show of unseen sketches": "The arts",
+        "Astronomers spot water on distant planet": "Science",
+    }
+    results = EventMapper(mapper.name, list(sections.values())).predict(list(sections))
+    assert [result.best and result.best.id for result in results] == list(sections.values())
+
+
+def test_most_non_events_get_no_class_and_few_events_in_the_same_words_lose_theirs():
+    default, written = EventMapper(), read_written(EXAMPLES.parent / "benchmarks" / "non_events.toml")
+    real = written.pop(HAPPENED)
+    others = [text for texts in written.values() for text in texts]
+    assert sum(result.best is None for result in default.predict(real)) <= 0.1 * len(real)
+    assert sum(result.best is None for result in default.predict(others)) >= 0.8 * len(others)
 
 
 def test_the_benchmark_score_holds(mapper, shared):

@@ -5,14 +5,14 @@ import json
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from modeling_wsbert.event_encoders_wsbert import Entailer, Runner, SentenceEncoder, plain_tokenizer
+from modeling_wsbert.event_encoders_wsbert import ALL, Entailer, Runner, SentenceEncoder, plain_tokenizer
 from modeling_wsbert.event_ensemble_wsbert import Reader
 from wsbert.cache import ReadOnlyCacheError
 from wsbert.errors import WsbertError
@@ -80,8 +80,9 @@ def open_backend(networks: Networks, options: Options) -> Backend:
         logger.warning("%s Until then the mapper runs on the slower fp32 backend.", error)
         return open_backend(networks, replace(options, backend="fp32"))
     encoders, entailer = folders[: len(networks.encoders)], folders[-1] if networks.entailer else None
-    readers_on = cache(partial(GraphReaders, encoders, entailer))
-    return Backend(name, readers_on(name), readers_on("onnx"), networks)
+    reader = GraphReaders(encoders, entailer, name)
+    exact = GraphReaders(encoders, entailer, "onnx", seldom_run=True) if name == "int8" else reader
+    return Backend(name, reader, exact, networks)
 
 
 def _chosen(options: Options) -> str:
@@ -111,15 +112,16 @@ class GraphFolder:
         """As `plain_tokenizer` gives it."""
         return plain_tokenizer(Tokenizer.from_file(str(self.path / TOKENIZER)))
 
-    def runner(self, backend: str) -> Runner:
-        """Runs the graph of `backend`."""
+    def runner(self, backend: str, seldom_run: bool) -> Runner:
+        """Runs the graph of `backend`. Unless it is `seldom_run`, it is opened again for speed once work piles up."""
         session, is_tuned, tokens = None, False, 0
 
         def run(inputs: dict[str, np.ndarray]) -> np.ndarray:
             nonlocal session, is_tuned, tokens
             tokens += inputs["input_ids"].size
-            if session is None or (tokens > FEW_TOKENS and not is_tuned):
-                is_tuned = tokens > FEW_TOKENS and backend == "int8"
+            is_worth_tuning = tokens > FEW_TOKENS and not seldom_run
+            if session is None or is_worth_tuning != is_tuned:
+                is_tuned = is_worth_tuning
                 session = open_session(self.path / f"{backend}.onnx", seldom_run=not is_tuned)
             return run_session(session, inputs)[0]
 
@@ -129,14 +131,16 @@ class GraphFolder:
 class GraphReaders:
     """What `Readers` does, in ONNX Runtime."""
 
-    def __init__(self, encoders: Sequence[GraphFolder], entailer: GraphFolder | None, backend: str) -> None:
-        self._encoders = [SentenceEncoder(each.tokenizer, each.runner(backend), **each.facts) for each in encoders]
+    def __init__(
+        self, encoders: Sequence[GraphFolder], entailer: GraphFolder | None, backend: str, seldom_run: bool = False
+    ) -> None:
+        self._runner = partial(GraphFolder.runner, backend=backend, seldom_run=seldom_run)
+        self._encoders = [SentenceEncoder(each.tokenizer, self._runner(each), **each.facts) for each in encoders]
         self._entailer_folder = entailer
-        self._backend = backend
 
-    def pooled(self, texts: Sequence[str]) -> list[np.ndarray]:
-        """For each encoder, a vector for each text."""
-        return [encode(texts) for encode in self._encoders]
+    def pooled(self, texts: Sequence[str], encoders: slice = ALL) -> list[np.ndarray]:
+        """For each of these encoders, a vector for each text."""
+        return [encode(texts) for encode in self._encoders[encoders]]
 
     def entailment(self, headlines: Sequence[str], topics: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """For each headline, the log odds that it is about each of its topics."""
@@ -145,7 +149,7 @@ class GraphReaders:
     @cached_property
     def _entailer(self) -> Entailer:
         assert self._entailer_folder is not None
-        return Entailer(self._entailer_folder.tokenizer, self._entailer_folder.runner(self._backend))
+        return Entailer(self._entailer_folder.tokenizer, self._runner(self._entailer_folder))
 
 
 def _converted(networks: Networks, backend: str) -> list[GraphFolder]:

@@ -46,7 +46,7 @@ class Systems:
         is_wanted = any("model" in method_named(method).takes for method in methods)
         if not model or (is_wanted and kind_of(Path(model)) != EVENTS):
             return cls(methods, open_catalogue(classes), options, saved)
-        mapper = EventMapper("default", classes, **{**options, "index": None})
+        mapper = EventMapper("default", classes, **{key: value for key, value in options.items() if key != "index"})
         return cls(methods, mapper.catalogue, {**options, "model": None}, saved, mapper)
 
     @property

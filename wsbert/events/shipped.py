@@ -52,13 +52,13 @@ class CodebookWeights:
 
     Attributes:
         non_events: Tells a drill, a denial and so on from a report of the event.
-        judge: That of the first look at a user's classes.
-        second_judge: That of the second look, if the method takes one.
+        judges: That of the first look at a user's classes, and of the second if the method takes one.
+        broad_judges: The same for a list of broad classes.
     """
 
     non_events: NonEvents
-    judge: Judge
-    second_judge: Judge | None = None
+    judges: list[Judge]
+    broad_judges: list[Judge]
 
     @classmethod
     def load(cls, method: str, path: Path = CODEBOOK_WEIGHTS) -> "CodebookWeights":
@@ -66,7 +66,8 @@ class CodebookWeights:
         arrays, about = _read(method, path)
         lexicon = Lexicon(about["grams"].split("|"), arrays["idf"])
         non_events = NonEvents(arrays["meaning"], arrays["spelling"], arrays["offset"], lexicon)
-        return cls(non_events, *(Judge(**settings) for settings in json.loads(about[method])))
+        stored = json.loads(about[method])
+        return cls(non_events, *([Judge(**settings) for settings in stored[sort]] for sort in ("narrow", "broad")))
 
 
 def _read(method: str, path: Path) -> tuple[dict[str, np.ndarray], dict[str, str]]:

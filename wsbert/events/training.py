@@ -150,4 +150,4 @@ def _taught(ensemble: Ensemble, rows: ReadRows, lesson: Lesson) -> Ensemble:
     ruled_out = ensemble.ruled_out.copy()
     for column in set(rows.gold) - {ruled_out.shape[1]}:
         ruled_out[non_events[rows.gold == column].mean(0) >= ALLOWED, column] = 0
-    return replace(ensemble, ruled_out=ruled_out, lessons=(*ensemble.lessons, lesson))
+    return replace(ensemble, ruled_out=ruled_out, lessons=(*ensemble.lessons, lesson), glance=None)

@@ -2,11 +2,18 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from modeling_wsbert.event_ensemble_wsbert import Ensemble
+from modeling_wsbert.event_scoring_wsbert import Chances
 from wsbert.events.assembling import assemble, networks_for
 from wsbert.events.backends import Backend, open_backend
 from wsbert.events.catalogue import Catalogue
 from wsbert.events.methods.base import Method, Options, Scores
+
+# Rounding could change an answer where the runner-up has this share of the best score, or the threshold is this near.
+CLOSE_SHARE = 0.85
+CLOSE_P_EVENT = 0.02
 
 
 class Mapping(Method):
@@ -23,4 +30,14 @@ class Mapping(Method):
         self.threshold = self.ensemble.threshold
 
     def score(self, headlines: Sequence[str]) -> Scores:
-        return Scores(*self.ensemble.score(headlines, self.backend.reader))
+        chances = self.ensemble.score(headlines, self.backend.reader)
+        if self.backend.exact is not self.backend.reader and len(rows := self._close_calls(chances)):
+            exact = self.ensemble.score([headlines[row] for row in rows], self.backend.exact)
+            chances.classes[rows], chances.p_event[rows] = exact
+        return Scores(*chances)
+
+    def _close_calls(self, chances: Chances) -> np.ndarray:
+        """The rows that are scored again without rounding."""
+        lead = chances.p_event - self.threshold
+        rivals = (chances.classes >= CLOSE_SHARE * chances.classes.max(1, keepdims=True)).sum(1)
+        return np.flatnonzero((abs(lead) < CLOSE_P_EVENT) | ((lead > 0) & (rivals > 1)))

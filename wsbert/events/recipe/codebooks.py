@@ -44,6 +44,16 @@ class LabelledCodebook:
         """A third of the classes, so that many texts just miss them."""
         return replace(self, name=f"{self.name}, a third", classes=self.classes[::3], gold=self.gold[:, ::3])
 
+    def regrouped(self, path: Path) -> Iterator["LabelledCodebook"]:
+        """The same texts under each list in the TOML file `path`, whose classes name those that they cover."""
+        column = {item.label: at for at, item in enumerate(self.classes)}
+        for name, entries in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            classes, gold = [], []
+            for label, (description, covered) in entries.items():
+                classes.append(EventClass(label, label, description))
+                gold.append(self.gold[:, [column[each] for each in covered.split(", ")]].any(1))
+            yield replace(self, name=name, classes=tuple(classes), gold=np.column_stack(gold))
+
 
 def read_codebooks(labels: Path, folder: Path) -> Iterator[LabelledCodebook]:
     """The codebooks in the folder `labels`, which name their texts by their line in the data files in `folder`."""
@@ -71,14 +81,9 @@ def regrouped_codebooks(folder: Path) -> Iterator[LabelledCodebook]:
     """The built-in classes and the groups of them in `regrouped.toml`, on headlines that no scorer was fitted on."""
     check = labelled_lines(folder, "check")
     in_feed = np.ones(len(check.headlines), bool)
-    yield LabelledCodebook("wikidata", wikidata_fields().classes, check.headlines, check.gold, in_feed)
-    column = {item.label: at for at, item in enumerate(builtin().classes)}
-    for name, entries in tomllib.loads(Path(__file__).with_name("regrouped.toml").read_text(encoding="utf-8")).items():
-        classes, gold = [], []
-        for label, (description, covered) in entries.items():
-            classes.append(EventClass(label, label, description))
-            gold.append(check.gold[:, [column[each] for each in covered.split(", ")]].any(1))
-        yield LabelledCodebook(name, tuple(classes), check.headlines, np.column_stack(gold), in_feed)
+    book = LabelledCodebook("wikidata", builtin().classes, check.headlines, check.gold, in_feed)
+    yield replace(book, classes=wikidata_fields().classes)
+    yield from book.regrouped(Path(__file__).with_name("regrouped.toml"))
 
 
 @cache

@@ -13,7 +13,6 @@ from wsbert.events.recipe.fitting import best_weights
 
 POWERS = np.arange(4, 40) / 20
 KEPT = 0.95  # the share of event headlines that must pass the threshold
-EVENT_WEIGHT = 2.5  # in a gate. Most of the texts that it is fitted on fit no class, but many users' texts all do.
 
 
 @dataclass(frozen=True)
@@ -40,13 +39,16 @@ class Task:
         return logits[:, : self.gold.shape[1]], self.evidence(self.signals, logits)
 
 
-def fit_judge(tasks: Sequence[Task], gate: Sequence[float] | None = None) -> Judge:
-    """Fit a judge on all the `tasks`, each of which counts the same in the mix. A given `gate` is kept as it is."""
+def fit_judge(tasks: Sequence[Task], gate: Sequence[float] | None = None, event_weight: float = 1) -> Judge:
+    """Fit a judge on all the `tasks`, each of which counts the same in the mix.
+
+    A given `gate` is kept as it is. In one that is fitted, an event counts for `event_weight` other texts.
+    """
     mix = _fit_mix(tasks)
     logits, evidence = zip(*(task.inputs(mix) for task in tasks), strict=True)
     is_event = np.concatenate([task.gold.any(1) for task in tasks])
     inputs = np.column_stack([np.vstack(evidence), np.ones(len(is_event))]).astype(np.float32)
-    gate = gate or _fit_gate(torch.tensor(inputs), torch.tensor(is_event).float())
+    gate = gate or _fit_gate(torch.tensor(inputs), torch.tensor(is_event).float(), event_weight)
     p_event = sigmoid(inputs @ np.array(gate))
     threshold = min(0.5, float(np.quantile(p_event[is_event], 1 - KEPT)))
     return Judge(mix, gate, _fit_powers(tasks, logits, p_event), threshold)
@@ -71,11 +73,11 @@ def _fit_mix(tasks: Sequence[Task]) -> list[float]:
     return best_weights(loss, len(tasks[0].signals)).tolist()
 
 
-def _fit_gate(inputs: torch.Tensor, is_event: torch.Tensor) -> list[float]:
+def _fit_gate(inputs: torch.Tensor, is_event: torch.Tensor, event_weight: float) -> list[float]:
     """A logistic regression. It is solved on inputs of one size, which the optimiser needs."""
     cross_entropy = torch.nn.functional.binary_cross_entropy_with_logits
     sizes = inputs.square().mean(0).sqrt().clamp(min=1e-6)
-    weights = 1 + (EVENT_WEIGHT - 1) * is_event
+    weights = 1 + (event_weight - 1) * is_event
     gate = best_weights(lambda gate: cross_entropy(inputs / sizes @ gate, is_event, weights), inputs.shape[1])
     return (gate / sizes.numpy()).tolist()
 

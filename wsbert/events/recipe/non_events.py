@@ -12,9 +12,9 @@ from wsbert.events.recipe.fitting import lexicon_of, logistic, spelling_features
 WRITTEN = Path(__file__).with_suffix(".toml")
 HAPPENED = "happened"
 REAL_WEIGHT = 0.5  # of a real headline, against a written one
-SPELLING_WEIGHT = 0.7  # against meaning
-# Multiplies the odds of a non-event. More catches more of them, and costs events. `fast` mistakes too many events.
-CAUTION = {"default": 2.5, "fast": 0.15}
+SPELLING_WEIGHT = 0.35  # against meaning
+# Multiplies the odds of a non-event. More catches more of them. `fast` mistakes more events, so it gets less.
+CAUTION = {"default": 1.5, "fast": 0.3}
 
 
 def read_written(path: Path = WRITTEN) -> dict[str, list[str]]:

@@ -13,7 +13,7 @@ from wsbert.events.methods.base import Options
 from wsbert.storage import cache_dir
 
 FORMAT = 1  # part of the file's name
-ROWS_AT_ONCE = 200
+ROWS_AT_ONCE = 100
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, parts BLOB);
 CREATE TABLE IF NOT EXISTS odds (text TEXT, topic TEXT, odds REAL, PRIMARY KEY (text, topic));
