@@ -43,7 +43,7 @@ def _kept(identity: str, system: System) -> System:
 
 def wsbert_model(name: str) -> System:
     """A model of ours, on the default backend, with each row's own knowledge."""
-    detector = cache(lambda: StanceDetector.from_pretrained(name, knowledge="none"))
+    detector = cache(lambda: StanceDetector.from_pretrained(name, knowledge="none", any_language=True))
 
     def answer(rows: list[dict]) -> list[dict]:
         refused = [detector().check(row["text"], row["target"]) for row in rows]

@@ -42,8 +42,8 @@ def _bertweet_tokenizer(folder):
     return transformers.BertweetTokenizer(str(folder / "vocab.txt"), str(folder / "bpe.codes"))
 
 
-def make_encoder(folder: Path, kind: str = "bert") -> str:
-    """Save an encoder of 128 positions. The RoBERTa one has BERTweet's tokenizer."""
+def make_encoder(folder: Path, kind: str = "bert", more_words=()) -> str:
+    """Save an encoder of 128 positions. The RoBERTa one has BERTweet's tokenizer, and a WordPiece one `more_words`."""
     folder.mkdir(parents=True, exist_ok=True)
     if kind == "roberta":
         tokenizer = _bertweet_tokenizer(folder)
@@ -60,6 +60,7 @@ def make_encoder(folder: Path, kind: str = "bert") -> str:
         tokenizer.save_pretrained(folder)
     else:
         tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS, *CHARACTERS, *(f"##{c}" for c in CHARACTERS)]
+        tokens += more_words
         tokenizer = transformers.BertTokenizer(vocab={token: n for n, token in enumerate(dict.fromkeys(tokens))})
         tokenizer.save_pretrained(folder)
     settings = {"max_position_embeddings": 128, "initializer_range": 0.2, **SIZES, **NO_DROPOUT}

@@ -9,6 +9,8 @@ from wsbert.knowledge import KnowledgeSource
 
 #: The key under which an output row says why it has no result.
 PROBLEM = "problem"
+#: The key that marks an output row as scored by the model for other languages.
+OTHER_LANGUAGE = "other_language"
 
 #: The cells of an input row, by role: `text`, `target` and so on.
 Record = dict[str, str]

@@ -34,7 +34,7 @@ def test_the_recipe_writes_an_adapter_whose_every_weight_loads(shared, encoders,
     output, tiny = tmp_path / "adapter", ["--encoder", encoders["deberta-v2"], "--max-rows", "40"]
     assert main(["reproduce", "default", "--data", str(shared), "--output", str(output), *tiny]) == 0
     record = json.loads((output / "training.json").read_text())
-    assert sum(record["data"]["parts"].values()) == record["data"]["train_rows"] == 3 * 40
+    assert sum(record["data"]["parts"].values()) == record["data"]["train_rows"] == 4 * 40
     record["settings"]["encoder"] = encoders["deberta-v2"]  # the record keeps a folder's path private
     (output / "training.json").write_text(json.dumps(record))
 
@@ -54,12 +54,13 @@ def test_the_recipe_writes_an_adapter_whose_every_weight_loads(shared, encoders,
 
 def test_the_corpus_holds_nothing_that_is_scored(shared, parts):
     rows = [row for part in (parts | wild_parts(shared)).values() for row in part]
-    rows += model_labelled.written_rows("short")
+    rows += [row for part in ("short", "opposed", "languages") for row in model_labelled.written_rows(part)]
     texts = {row["text"].lower() for row in rows if len(row["text"].split()) > 5}
     scored = [row for split in ("validation", "test") for row in vast.read_rows(shared / "vast", split)]
     published = {row["text"] for row in vast.read_rows(shared / "vast", "train")}
     scored = [row for row in scored if row["text"] not in published]  # VAST's own splits share a few posts
     scored += covid19.read_rows(shared / "covid19", "validation") + model_labelled.written_rows("check")
+    scored += model_labelled.written_rows("translated")
     scored += [{"text": case[0]} for cases in CASES.values() for case in cases]
     assert not texts & {row["text"].lower() for row in scored}
 
@@ -79,8 +80,8 @@ def test_no_slogan_of_the_check_set_is_taught():
     def letters(rows):
         return {"".join(filter(str.isalnum, row["text"].lower())) for row in rows if row["genre"] == "slogans"} - {""}
 
-    taught, checked = (letters(model_labelled.written_rows(part)) for part in ("short", "check"))
-    assert len(checked) > 50 and not taught & checked
+    short, opposed, checked = (letters(model_labelled.written_rows(part)) for part in ("short", "opposed", "check"))
+    assert len(checked) > 50 and not (short | opposed) & checked
 
 
 def test_a_block_gives_a_row_for_each_label(tmp_path):

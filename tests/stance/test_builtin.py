@@ -14,6 +14,7 @@ from wsbert import StanceDetector
 from wsbert.evaluation.metrics import macro_f1
 from wsbert.knowledge import open_knowledge
 from wsbert.stance import loading
+from wsbert.stance.training.recipes import BUILT_IN
 
 
 @pytest.fixture(scope="module")
@@ -21,8 +22,9 @@ def detector():
     return StanceDetector.from_pretrained()
 
 
-def test_the_shipped_part_is_small():
-    assert sum(path.stat().st_size for path in loading.FOLDER.iterdir()) <= 10_000_000
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_shipped_part_is_small(name):
+    assert 0 < sum(path.stat().st_size for path in (loading.FOLDER / name).iterdir()) <= 10_000_000
 
 
 @pytest.mark.slow

@@ -40,6 +40,12 @@ class Detector:
     def describe(self):
         return {"model": "stub", "model_hash": self.model_hash, "backend": "fp32", "versions": {"wsbert": "0"}}
 
+    def language_settings(self):
+        return {}
+
+    def readers(self, texts, targets):
+        return [(self, range(len(texts)))]
+
     def check(self, text, target):
         return None if text and target else f"The {'target' if text else 'text'} is empty."
 

@@ -22,11 +22,17 @@ def _pair(value: str) -> tuple[str, str]:
     return target, rest
 
 
+def add_language_option(parser: argparse.ArgumentParser) -> None:
+    """`--any-language`."""
+    parser.add_argument("--any-language", action="store_true", help="let an English model score other languages too")
+
+
 def add_model_options(parser: argparse.ArgumentParser) -> None:
-    """`--model`, `--backend` and `--device`."""
-    parser.add_argument("--model", default="default", help="default, a folder or a Hub repository")
+    """`--model`, `--backend`, `--device` and `--any-language`."""
+    parser.add_argument("--model", default="default", help="default, large, multilingual, a folder or a Hub repository")
     parser.add_argument("--backend", default="auto", help="auto (the default), int8, onnx, fp32, bf16 or fp16")
     parser.add_argument("--device", help="a PyTorch device such as cpu; by default a CUDA GPU if there is one")
+    add_language_option(parser)
 
 
 def add_knowledge_options(parser: argparse.ArgumentParser) -> None:
@@ -50,4 +56,6 @@ def detector_from(args: argparse.Namespace, strict: bool = False) -> "StanceDete
     from wsbert.stance.detector import StanceDetector
 
     source = knowledge_from(args, strict)
-    return StanceDetector.from_pretrained(args.model, knowledge=source, backend=args.backend, device=args.device)
+    return StanceDetector.from_pretrained(
+        args.model, knowledge=source, backend=args.backend, device=args.device, any_language=args.any_language
+    )

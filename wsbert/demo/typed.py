@@ -77,6 +77,8 @@ def stance_html(detector: "StanceDetector", text: str, card: Card) -> str:
 
 def events_html(mapper: "EventMapper", headline: str) -> str:
     """A headline's likely classes, each with its causes and effects."""
+    if problem := mapper.check(headline):
+        raise WsbertError(problem)
     (result,) = mapper.predict([headline], top_k=3)
     notable = [match for match in result.matches if match is result.best or match.score >= NOTABLE_SCORE]
     return render("events.html.jinja", matches=[(match, mapper.explain(match.id)) for match in notable])

@@ -13,7 +13,7 @@ from pathlib import Path
 from wsbert.demo.services import FileChoices, Services, render
 from wsbert.demo.typed import target_lines
 from wsbert.errors import WsbertError
-from wsbert.runs.labelled_table import Summary
+from wsbert.runs.labelled_table import HANDED_OVER, Summary
 from wsbert.study.report.dates import DateOrderError
 from wsbert.study.results import NO_CLASS, STANCE, Results
 from wsbert.tables import Table, open_table
@@ -143,6 +143,8 @@ def label(services: Services, choices: FileChoices, folder: Path) -> Downloads:
 
 def _summary(summary: Summary, results: Results, task: str) -> Iterator[str]:
     yield f"{counted(summary.rows, 'row')}."
+    if summary.other_language_rows:
+        yield HANDED_OVER % (summary.other_language_rows, summary.rows)
     for problem, count in summary.problems.items():
         yield f"No result for {counted(count, 'row')}: {problem}"
 

@@ -1,6 +1,7 @@
 """Headlines in, ranked event classes out."""
 
 import hashlib
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from copy import copy
@@ -19,6 +20,7 @@ from wsbert.events.methods import DTYPES, ENSEMBLES, method_named
 from wsbert.events.methods.base import Method, Options
 from wsbert.events.results import EventMatch, EventResult
 from wsbert.labeller import column_values
+from wsbert.languages import ANYWAY, is_foreign
 from wsbert.tables.cells import clean_text
 from wsbert.training_rows import TrainingRows
 
@@ -30,6 +32,9 @@ if TYPE_CHECKING:
 
 HEADLINES_AT_ONCE = 2000
 SCORES_AT_ONCE = 5_000_000
+NOT_ENGLISH = f"The headline is not in English. {ANYWAY}"
+
+logger = logging.getLogger(__name__)
 
 
 class EventMapper:
@@ -47,6 +52,7 @@ class EventMapper:
         device: A PyTorch device; by default a CUDA GPU if there is one.
         dtype: The precision of the models in PyTorch.
         backend: For `default` and `fast`: `int8`, `onnx`, `fp32`, or `auto` for the quickest on this machine.
+        any_language: Whether to score headlines that are not in English, for which the methods are not made.
     """
 
     def __init__(
@@ -59,6 +65,7 @@ class EventMapper:
         device: str | None = None,
         dtype: str = "float32",
         backend: str = "auto",
+        any_language: bool = False,
     ) -> None:
         kind = method_named(method)
         if method in ENSEMBLES and model == "default":
@@ -75,6 +82,7 @@ class EventMapper:
             raise WsbertError(f"The model {model} has classes of its own. Give a model or classes, not both.")
         options = Options(str(model) if model else None, Path(index) if index else None, device, dtype, backend)
         self.name = method
+        self.any_language = any_language
         self.outcome: Outcome | None = None
         self.trainings: list[dict[str, Any]] = []
         self.training_rows = TrainingRows()
@@ -101,7 +109,7 @@ class EventMapper:
     def predict(
         self, headlines: str | Iterable[str], top_k: int = 3, abstain: bool = True, min_score: float | None = None
     ) -> list[EventResult]:
-        """The best classes of each headline.
+        """The best classes of each headline. One that is not in English gets no class and no `p_event`.
 
         Args:
             headlines: One headline or several.
@@ -119,7 +127,11 @@ class EventMapper:
         texts = [_cleaned(headline) for headline in given]
         if "" in texts:
             raise WsbertError(f"Headline {texts.index('') + 1} is empty or is not text. Leave it out.")
-        distinct, found = list(dict.fromkeys(texts)), {}
+        found: dict[str, tuple[tuple[EventMatch, ...], float | None]] = {}
+        if refused := [text for text in texts if self.check(text)]:
+            logger.warning("No result for %s of %s headlines: %s", len(refused), len(texts), NOT_ENGLISH)
+            found = dict.fromkeys(refused, ((), None))
+        distinct = [text for text in dict.fromkeys(texts) if text not in found]
         step = max(1, min(HEADLINES_AT_ONCE, SCORES_AT_ONCE // len(self.catalogue.classes)))
         for start in range(0, len(distinct), step):
             batch = distinct[start : start + step]
@@ -238,7 +250,9 @@ class EventMapper:
 
     def check(self, headline: str) -> str | None:
         """Why this headline can't be scored, if it can't."""
-        return None if _cleaned(headline) else "The headline is empty."
+        if not (text := _cleaned(headline)):
+            return "The headline is empty."
+        return NOT_ENGLISH if not self.any_language and is_foreign(text) else None
 
     def explain(self, class_id: str) -> Explanation:
         """A class's nearest ancestors, and its known causes and effects, each with its `source`."""
@@ -254,7 +268,8 @@ class EventMapper:
             options["backend"] = self._ensemble_method("described").backend.name
         if self.name in ENSEMBLES and (self.trainings or self.method.options.model):
             options["model_hash"] = hashlib.sha256(self._ensemble_method("saved").ensemble.to_bytes()).hexdigest()
-        return {"method": self.name, "classes": self.catalogue.fingerprint, **options}
+        language = {"any_language": True} if self.any_language else {}
+        return {"method": self.name, "classes": self.catalogue.fingerprint, **options, **language}
 
     def going_on_with(self, backend: str) -> "EventMapper":
         """The mapper for a run that began on `backend`: a copy that uses it, unless this one was told its own."""

@@ -98,7 +98,7 @@ def _metadata(run: Mapping[str, Any], tags: list[str], results: list[EvalResult]
     on_hub = [base["name"] for base in run["base_models"] if base["revision"]]
     bases = [name for name in dict.fromkeys(on_hub) if re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name)]
     return ModelCardData(
-        language="en",
+        language=run.get("languages") or "en",
         library_name="transformers",
         pipeline_tag="text-classification",
         tags=[*tags, "wsbert"],

@@ -8,7 +8,7 @@ from textwrap import shorten
 
 from tqdm import tqdm
 
-from wsbert.labeller import PROBLEM, Labeller, Record, Result
+from wsbert.labeller import OTHER_LANGUAGE, PROBLEM, Labeller, Record, Result
 from wsbert.tables import Table
 from wsbert.tables.columns import added_name
 from wsbert.tables.layout import TableRow
@@ -16,6 +16,7 @@ from wsbert.tables.layout import TableRow
 BLOCK_ROWS = (500, 2000)  # Output rows. A short file gets the smaller blocks, to show progress and to be shared out.
 BLOCK_CHARACTERS = 8_000_000
 NAMED_TARGETS = 10
+HANDED_OVER = "Not in English, so scored by the multilingual model: %s of %s rows."
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +26,7 @@ class Summary:
     """How many rows were written, why some have an empty result, and which targets got no page."""
 
     rows: int = 0
+    other_language_rows: int = 0  # those that went to the multilingual model
     problems: Counter[str] = field(default_factory=Counter)
     first_rows: dict[str, int] = field(default_factory=dict)
     #: The number of targets, and the first few of them, by the status that says why they have no page.
@@ -48,7 +50,9 @@ class Summary:
                     self.first_targets.setdefault(entry["status"], []).append(entry["target"])
 
     def warn(self) -> None:
-        """Log a line for each kind of problem."""
+        """Log a line for each kind of problem, and one for the rows in other languages."""
+        if self.other_language_rows:
+            logger.info(HANDED_OVER, self.other_language_rows, self.rows)
         for status, count in self.without_page.items():
             names = ", ".join(repr(shorten(target, 60, placeholder="...")) for target in self.first_targets[status])
             more = f" and {count - NAMED_TARGETS:,} more" if count > NAMED_TARGETS else ""
@@ -108,4 +112,5 @@ class LabelledTable:
         for index, (row, result) in enumerate(zip(self.table.rows(), results, strict=True)):
             for cells in result or [{}]:
                 self.summary.count(index // questions + 1, cells.get(PROBLEM))
+                self.summary.other_language_rows += OTHER_LANGUAGE in cells
                 yield row | {ours: cells.get(name) for name, ours in self.names.items()}

@@ -149,6 +149,7 @@ class SavedRun:
                 "sha256": file_sha256(draft),
                 "rows": labelled.summary.rows,
                 "rows_without_result": labelled.summary.problems.total(),
+                "rows_in_other_languages": labelled.summary.other_language_rows,
                 "columns": labelled.names,
                 "formula_guard": self.guard_formulas,
             },

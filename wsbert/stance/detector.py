@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from modeling_wsbert.scoring_wsbert import Scorer
+from modeling_wsbert.scoring_wsbert import Judgement, Scorer
 from wsbert import __version__
 from wsbert.errors import WsbertError
 from wsbert.knowledge import Knowledge, KnowledgeSource, open_knowledge
@@ -22,6 +22,7 @@ from wsbert.stance import loading
 from wsbert.stance.backends import open_scorer, suits
 from wsbert.stance.labeller import ROLES, StanceLabeller, clean_targets
 from wsbert.stance.results import AnyResult, stance_result
+from wsbert.stance.routing import OtherLanguages, is_english_only, is_foreign_row
 from wsbert.stance.rows import row_knowledge
 
 if TYPE_CHECKING:
@@ -52,12 +53,22 @@ class StanceDetector:
     'favor'
     """
 
-    def __init__(self, scorer: Scorer, knowledge: KnowledgeSource, identity: dict[str, str]) -> None:
+    def __init__(
+        self,
+        scorer: Scorer,
+        knowledge: KnowledgeSource,
+        identity: dict[str, str],
+        *,
+        any_language: bool = False,
+        backend: str = "auto",
+        device: str | None = None,
+    ) -> None:
         # The baseline reads no knowledge, so its targets are sent nowhere.
         self.knowledge = knowledge if scorer.layout.reads_knowledge else NoKnowledge()
         self.outcome: Outcome | None = None  # the held-out scores of the last `fit`
         self._named_knowledge: KnowledgeSource | None = self.knowledge
-        self._backend: tuple[str, str | None] = ("auto", None)
+        self._backend = backend, device
+        self._any_language = any_language
         self._fitted: TemporaryDirectory | None = None
         self._use(scorer, identity)
 
@@ -69,6 +80,22 @@ class StanceDetector:
         self._target_problem = lru_cache(4096)(
             lambda target: scorer.layout.target_problem(target, scorer.layout.encode_targets([target])[target])
         )
+        self._other_identity: dict[str, str] | None = None
+        self._other_languages: OtherLanguages[StanceDetector] | None = None
+        if not self._any_language and is_english_only(scorer.layout.vocabulary):
+            self._other_languages = self._for_other_languages()
+
+    def _for_other_languages(self) -> "OtherLanguages[StanceDetector]":
+        """A built-in model hands over to the multilingual one. A user's has its own labels and lessons, so it can't."""
+        if not loading.is_built_in(self._identity["model"]):
+            return OtherLanguages(None)
+        folder, backend, device = loading.FOLDER / loading.MULTILINGUAL, self._identity["backend"], self._backend[1]
+        self._other_identity = {"model": loading.MULTILINGUAL, "model_hash": loading.identify(str(folder))}
+        return OtherLanguages(
+            lambda: StanceDetector.from_pretrained(
+                folder, knowledge="none", backend=backend, device=device, any_language=True
+            )
+        )
 
     @classmethod
     def from_pretrained(
@@ -78,20 +105,22 @@ class StanceDetector:
         knowledge: str | Path | KnowledgeSource | None = None,
         backend: str = "auto",
         device: str | None = None,
+        any_language: bool = False,
     ) -> "StanceDetector":
         """Load a model.
 
         Args:
-            model: `default`, a folder or a Hub repository. None of its code is run.
+            model: `default`, `large`, `multilingual`, a folder or a Hub repository. None of its code is run.
             knowledge: `wikipedia`, `none`, the path of a snapshot or a manifest, or a source from `open_knowledge`.
                 By default `WSBERT_KNOWLEDGE`, or else Wikipedia for as long as it can be reached.
             backend: `auto`, `int8`, `onnx`, `fp32`, `bf16` or `fp16`. `auto` is the quickest that keeps the results.
             device: A PyTorch device. By default a CUDA GPU if there is one.
+            any_language: Whether an English model scores texts in other languages itself. By default a built-in one
+                hands them to `multilingual`, and any other refuses them.
         """
         source = open_knowledge(knowledge)
         scorer, identity = open_scorer(str(model), backend, device)
-        detector = cls(scorer, source, identity)
-        detector._backend = backend, device
+        detector = cls(scorer, source, identity, any_language=any_language, backend=backend, device=device)
         # `fit` opens the default source itself, so that it stops if that can't be reached.
         if knowledge is None and scorer.layout.reads_knowledge:
             detector._named_knowledge = None
@@ -109,14 +138,39 @@ class StanceDetector:
     def describe(self) -> dict[str, Any]:
         """The model, its hash, the backend and library versions: what it takes to repeat a run."""
         libraries = {name: version(name) for name in ("torch", "transformers", "tokenizers", "onnxruntime")}
-        return {**self._identity, "versions": {"wsbert": __version__, **libraries}}
+        return {**self._identity, **self.language_settings(), "versions": {"wsbert": __version__, **libraries}}
+
+    def language_settings(self) -> dict[str, Any]:
+        """What becomes of texts that are not in English, unless they are refused or the model reads them anyhow."""
+        if self._any_language:
+            return {"any_language": True}
+        return {"other_languages": self._other_identity} if self._other_identity else {}
 
     def check(self, text: str, target: str) -> str | None:
         """Why a row can't be scored, or None."""
         for name, value in (("text", text), ("target", target)):
             if not isinstance(value, str):
                 return f"The {name} is {value!r:.40}, not a string."
-        return self._target_problem(target) if text.strip() else "The text is empty."
+        if not text.strip():
+            return "The text is empty."
+        if self._other_languages and is_foreign_row(text, target):
+            return self._other_languages.problem or self._other_languages.reader.check(text, target)
+        return self._target_problem(target)
+
+    def readers(self, texts: Sequence[str], targets: Sequence[str]) -> list[tuple["StanceDetector", list[int]]]:
+        """The detectors that score these rows, each with its rows' numbers: this model, then perhaps the multilingual.
+
+        Neither hands a row on, so the parts of a text can be scored by the model that scored the whole.
+        """
+        if not self._other_languages:
+            return [(self, list(range(len(texts))))]
+        english = copy(self)
+        english._other_languages = None
+        foreign = [is_foreign_row(text, target) for text, target in zip(texts, targets, strict=True)]
+        found = [(english, [n for n, is_foreign in enumerate(foreign) if not is_foreign])]
+        if any(foreign):
+            found.append((self._other_languages.reader, [n for n, is_foreign in enumerate(foreign) if is_foreign]))
+        return found
 
     def predict(
         self,
@@ -127,7 +181,7 @@ class StanceDetector:
         """One result per row. A single text, target or piece of knowledge serves every row.
 
         Args:
-            texts: What was written. Rows that share a text are cheap, since the built-in model reads it once.
+            texts: What was written. Rows that share a text are cheaper, since the default model shares work among them.
             targets: What the stance is toward.
             knowledge: Background text to use in place of a lookup. A row with None is looked up.
         """
@@ -292,5 +346,8 @@ class StanceDetector:
             targets: Each row's target.
             pages: Each row's knowledge.
         """
-        judgements = self.scorer.judge(texts, targets, [page.text for page in pages])
-        return [stance_result(judgement, page) for judgement, page in zip(judgements, pages, strict=True)]
+        judgements: dict[int, Judgement] = {}
+        for reader, numbers in self.readers(texts, targets):
+            rows = [texts[n] for n in numbers], [targets[n] for n in numbers], [pages[n].text for n in numbers]
+            judgements |= dict(zip(numbers, reader.scorer.judge(*rows), strict=True))
+        return [stance_result(judgements[n], page) for n, page in enumerate(pages)]

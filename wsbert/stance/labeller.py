@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from wsbert.errors import WsbertError
 from wsbert.knowledge import Knowledge, KnowledgeSource
-from wsbert.labeller import PROBLEM, Labeller, Record, Result
+from wsbert.labeller import OTHER_LANGUAGE, PROBLEM, Labeller, Record, Result
 from wsbert.stance.evidence import find_evidence
 from wsbert.stance.results import result_cells, result_columns
 from wsbert.tables.cells import clean_text
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from wsbert.stance.detector import StanceDetector
 
 MAX_TARGETS = 1000
+ENGLISH_TEXT = "Any text at all."
 ROLES = ("text", "target", "knowledge")
 
 logger = logging.getLogger(__name__)
@@ -41,7 +42,21 @@ def clean_targets(targets: Iterable[str]) -> list[str]:
 def stance_cells(
     detector: "StanceDetector", texts: Sequence[str], targets: Sequence[str], pages: Sequence[Knowledge], evidence: bool
 ) -> list[dict[str, Any]]:
-    """The columns for rows as `detector.score` takes them, with the deciding sentence if `evidence` is asked for."""
+    """The columns for rows as `detector.score` takes them, with the deciding sentence if `evidence` is asked for.
+
+    A row that went to the multilingual model also has the key `OTHER_LANGUAGE`.
+    """
+    rows: dict[int, dict[str, Any]] = {}
+    for place, (reader, numbers) in enumerate(detector.readers(texts, targets)):
+        own = [texts[n] for n in numbers], [targets[n] for n in numbers], [pages[n] for n in numbers]
+        handed_over = {OTHER_LANGUAGE: True} if place else {}
+        rows |= {n: cells | handed_over for n, cells in zip(numbers, _cells(reader, *own, evidence), strict=True)}
+    return [rows[n] for n in range(len(texts))]
+
+
+def _cells(
+    detector: "StanceDetector", texts: Sequence[str], targets: Sequence[str], pages: Sequence[Knowledge], evidence: bool
+) -> list[dict[str, Any]]:
     results = detector.score(texts, targets, pages)
     rows = [result_cells(result) for result in results]
     if evidence:
@@ -68,7 +83,7 @@ class StanceLabeller(Labeller):
         evidence: bool = False,
     ) -> None:
         for target in targets:
-            if problem := detector.check("text", target):
+            if problem := detector.check(ENGLISH_TEXT, target):
                 raise WsbertError(problem)
         self.detector = detector
         self.targets = list(targets)
@@ -86,6 +101,7 @@ class StanceLabeller(Labeller):
             "backend": self.about["backend"],
             "knowledge": self.knowledge.name,
             "targets": self.targets,
+            **detector.language_settings(),
             **({"evidence": True} if evidence else {}),
             **(settings or {}),
         }

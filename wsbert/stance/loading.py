@@ -1,6 +1,6 @@
-"""Loading a stance model by name: the built-in one, a folder, a PEFT adapter's folder or a Hub repository.
+"""Loading a stance model by name: a built-in one, a folder, a PEFT adapter's folder or a Hub repository.
 
-The built-in model is an adapter, a few megabytes of trained weights that sit on a public encoder.
+A built-in model is an adapter, a few megabytes of trained weights that sit on a public encoder.
 """
 
 import hashlib
@@ -12,7 +12,7 @@ from modeling_wsbert.scoring_wsbert import LABELS
 from wsbert.cache import content_hash
 from wsbert.errors import WsbertError
 from wsbert.hub.locating import TRAINING, locate_model, model_hash
-from wsbert.stance.training.recipes import ARCHITECTURE, Recipe, recipe_model
+from wsbert.stance.training.recipes import ARCHITECTURE, BUILT_IN, Recipe, recipe_model
 from wsbert.storage import read_json
 from wsbert.tables.labels import label_scheme
 
@@ -21,15 +21,22 @@ if TYPE_CHECKING:
     from modeling_wsbert.processing_wsbert import WSBertProcessor
 
 DEFAULT = "default"
+MULTILINGUAL = "multilingual"
 FOLDER = Path(__file__).parent / "data"
 ADAPTER = "adapter.safetensors"
 PEFT_FILES = ("adapter_config.json", "adapter_model.safetensors")
 
 
+def is_built_in(name: str) -> bool:
+    """Whether `name` means a built-in model. A folder with a model comes first, unless it is called `default`."""
+    is_folder = any((Path(name) / file).exists() for file in ("config.json", ADAPTER, *PEFT_FILES))
+    return name == DEFAULT or (name in BUILT_IN and not is_folder)
+
+
 def _adapter_folder(name: str) -> Path | None:
-    """The built-in model's folder, or one from `wsbert reproduce default`. None for a whole model."""
-    if name == DEFAULT:
-        return FOLDER
+    """A built-in model's folder, or one from `wsbert reproduce`. None for a whole model."""
+    if is_built_in(name):
+        return FOLDER / name
     return Path(name) if all((Path(name) / file).exists() for file in (ADAPTER, TRAINING)) else None
 
 
@@ -79,7 +86,7 @@ def identify(name: str) -> str:
 
 
 def load(name: str) -> "tuple[WSBertModel, WSBertProcessor]":
-    """The built-in model for `default`, and any other from its folder or repository."""
+    """A built-in model by its name, and any other from its folder or repository."""
     from wsbert.hub.saving import load_model, with_peft_adapter
 
     if base := _peft_base(name):

@@ -15,7 +15,7 @@ from wsbert.hub.dataset_package import is_package
 from wsbert.hub.locating import TRAINING
 from wsbert.hub.records import add_result
 from wsbert.stance.evaluating import run_model
-from wsbert.stance.loading import DEFAULT, labels_of
+from wsbert.stance.loading import is_built_in, labels_of
 from wsbert.tables.columns import is_output, result_labels
 from wsbert.tables.labels import label_scheme
 
@@ -32,7 +32,7 @@ class Model:
 
 
 def _card_folder(system: Model | str | Path) -> Path:
-    if isinstance(system, Model) and system.name != DEFAULT:
+    if isinstance(system, Model) and not is_built_in(system.name):
         folder = Path(system.name)
         if (folder / "config.json").exists() or (folder / TRAINING).exists():
             return folder

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from wsbert.cli.event_options import add_mapper_options, mapper_options
-from wsbert.cli.options import positive
+from wsbert.cli.options import add_language_option, positive
 from wsbert.cli.table_options import add_file_options, job_from
 from wsbert.errors import WsbertError
 from wsbert.events.methods import NAMES
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     abstaining.add_argument("--min-score", type=_score, metavar="S", help="give just the classes that score S or more")
     parser.add_argument("--explain", action="store_true", help="add the best class's ancestors, causes and effects")
     add_mapper_options(parser)
+    add_language_option(parser)
     add_file_options(parser, ("headline",))
 
 
@@ -50,7 +51,7 @@ def _mapper(args: argparse.Namespace) -> "EventMapper":
     from wsbert.events.mapper import EventMapper
 
     classes = open_catalogue(args.classes, args.classes_encoding) if args.classes else None
-    return EventMapper(args.method, classes, **mapper_options(args))
+    return EventMapper(args.method, classes, any_language=args.any_language, **mapper_options(args))
 
 
 def _one_headline(args: argparse.Namespace) -> None:
@@ -62,6 +63,8 @@ def _one_headline(args: argparse.Namespace) -> None:
     if args.output not in (None, "-"):
         raise WsbertError("--output goes with --input. To save the result for one headline, use --print csv > FILE.")
     mapper = _mapper(args)
+    if problem := mapper.check(args.headline):
+        raise WsbertError(problem)
     [result] = mapper.predict([args.headline], args.top_k or 3, args.abstain, args.min_score)
     rows = [{**asdict(match), "score": round(match.score, 4)} for match in result.matches]
     if args.print_format not in (None, "table"):

@@ -1,12 +1,15 @@
 """Say where a text, or each row of a file, stands on a target."""
 
 import argparse
+import logging
 import re
 from pathlib import Path
 
 from wsbert.cli.options import add_knowledge_options, add_model_options, detector_from
 from wsbert.cli.table_options import add_file_options, job_from
 from wsbert.errors import WsbertError
+
+logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +36,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _one_text(args: argparse.Namespace) -> None:
+    from wsbert.labeller import OTHER_LANGUAGE
+    from wsbert.runs.labelled_table import HANDED_OVER
     from wsbert.stance.labeller import clean_targets, stance_cells
     from wsbert.tables import print_records
     from wsbert.tables.cells import clean_text
@@ -53,5 +58,7 @@ def _one_text(args: argparse.Namespace) -> None:
     detector.knowledge.expect(targets)
     pages = detector.pages(targets, [None] * len(targets))
     scored = stance_cells(detector, [text] * len(targets), targets, pages, args.evidence)
+    if handed_over := sum(cells.pop(OTHER_LANGUAGE, 0) for cells in scored):
+        logger.info(HANDED_OVER, handed_over, len(scored))
     rows = [{"target": target, **cells} for target, cells in zip(targets, scored, strict=True)]
     print_records(rows, args.print_format or "table", guard_formulas=args.guard_formulas)

@@ -113,7 +113,16 @@ def mixed_corpus(data: Path, source: KnowledgeSource) -> list[CorpusRow]:
     return _joined(_mixed_parts(data, 1, rng), source, rng)
 
 
+def fourth_corpus(data: Path, source: KnowledgeSource) -> list[CorpusRow]:
+    """The fourth stage's rows: texts with reworded and opposite targets, more of VAST, and some of all other kinds."""
+    rng = Random(5)
+    posts = share_of_texts(public.vast_rows(vast.read_rows(data / "vast", "train"), rng), 0.42, rng)
+    new = {"vast": posts, "opposed": model_labelled.written_rows("opposed")}
+    return _joined(_mixed_parts(data, 0.6, rng) | new, source, rng)
+
+
 def language_corpus(data: Path, source: KnowledgeSource) -> list[CorpusRow]:
     """The rows in other languages, and a few English ones of every kind."""
     rng = Random(4)
-    return _joined(_mixed_parts(data, 0.12, rng) | {"languages": model_labelled.written_rows("languages")}, source, rng)
+    english = _mixed_parts(data, 0.08, rng) | _replayed({"opposed": model_labelled.written_rows("opposed")}, 0.3, rng)
+    return _joined(english | {"languages": model_labelled.written_rows("languages")}, source, rng)

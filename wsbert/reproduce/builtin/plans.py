@@ -28,10 +28,11 @@ class Plan(NamedTuple):
 PLANS = {
     "default": Plan(
         (
-            Stage("first", corpus.first_corpus),
-            Stage("second", corpus.second_corpus, {"learning_rate": 4e-4}),
+            Stage("first", corpus.first_corpus, {"joint_layers": 6}),
+            Stage("second", corpus.second_corpus, {"joint_layers": 6, "learning_rate": 4e-4}),
             # The first stage's weights take sides too readily, and the third's too seldom. Their mean lies between.
-            Stage("third", corpus.third_corpus, {"learning_rate": 3e-4}, mean_with="first"),
+            Stage("third", corpus.third_corpus, {"joint_layers": 6, "learning_rate": 3e-4}, mean_with="first"),
+            Stage("fourth", corpus.fourth_corpus, {"learning_rate": 3e-4}),
         ),
         temperature=1.6,
     ),

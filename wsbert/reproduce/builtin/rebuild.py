@@ -75,6 +75,7 @@ def rebuild(
         finished[stage.name] = {key: weight.detach().clone() for key, weight in training.weights.items()}
     training.rescale(1 / temperature)
 
+    languages = sorted({row["genre"] for row in data.train if row["part"] == "languages"})
     departures = [{"name": stage.name, **stage.settings, "mean_with": stage.mean_with} for stage in stages]
     logits = training.logits(encode_rows(posts, processor.layout, model.config.labels))
     record = new_record(
@@ -84,6 +85,7 @@ def rebuild(
         base_models=[base_model(recipe.encoder)],
         data=data.summary() | {"parts": dict(Counter(row["part"] for row in data.train))},
         knowledge=source.name,
+        **({"languages": ["en", *languages]} if languages else {}),
         results=[scored(model, logits, posts, "VAST", "validation")],
     )
     if accelerator.is_main_process:

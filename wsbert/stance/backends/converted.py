@@ -25,8 +25,10 @@ def converted_scorer(name: str, digest: str, int8: bool) -> OnnxScorer:
 
 
 def _convert(name: str, int8: bool, draft: Path) -> None:
-    if name == loading.DEFAULT:
-        logger.info("Fetching the built-in model's encoder, and preparing it for this CPU. This is done once.")
+    if loading.whole_model_folder(name) is None:
+        logger.info(
+            "Fetching the %s model's encoder, and preparing it for this CPU. This is done once.", Path(name).name
+        )
     from wsbert.stance.backends.onnx_export import write_onnx
 
     model, processor = loading.load(name)

@@ -12,10 +12,12 @@ from wsbert.errors import WsbertError
 from wsbert.evaluation.examples import provenance, read_examples
 from wsbert.hub.dataset_package import is_package
 from wsbert.knowledge import KnowledgeSource
+from wsbert.stance.routing import is_english_only, is_foreign_row
 from wsbert.stance.rows import looked_up, row_knowledge
 
 Examples = list[dict[str, Any]]
 HELD_OUT = 0.15
+FEW_FOREIGN = 0.02
 logger = logging.getLogger(__name__)
 
 
@@ -57,6 +59,15 @@ class TrainingData:
         taught = {row["label"] for row in self.train}
         if are_own(labels) and (unused := [label for label in labels if label not in taught]):
             logger.warning("No training row has the label %s, so the model will seldom give it.", " or ".join(unused))
+        if is_english_only(layout.vocabulary):
+            foreign = sum(is_foreign_row(row["text"], row["target"]) for row in rows)
+            if foreign > FEW_FOREIGN * len(rows):
+                logger.warning(
+                    "%s of %s rows are not in English. A model on this English encoder will score such rows only with "
+                    "--any-language. --from multilingual suits them better.",
+                    foreign,
+                    len(rows),
+                )
         for target, ids in layout.encode_targets(row["target"] for row in rows).items():
             if problem := layout.target_problem(target, ids):
                 raise WsbertError(f"{target[:40]!r}: {problem}")

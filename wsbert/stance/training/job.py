@@ -80,9 +80,9 @@ class TrainingJob:
         start, recipe = self.plan()
         settings = dict(outcome.settings)
         summary = data.summary()
+        earlier = loading.training_record(start) if start else {}
         if start:
-            earlier = loading.training_record(start)
-            bases = [] if start == loading.DEFAULT else [base_model(start)]
+            bases = [] if loading.is_built_in(start) else [base_model(start)]
             bases += earlier.get("base_models", [])
             settings = {key: value for key, value in settings.items() if key not in ARCHITECTURE}
             settings |= {"from": start, "kept_starting_model": outcome.kept_start}
@@ -99,6 +99,7 @@ class TrainingJob:
             "settings": settings,
             "base_models": bases,
             "data": summary,
+            **({"languages": earlier["languages"]} if "languages" in earlier else {}),
             "knowledge": data.knowledge,
             "results": [outcome.kept],
             "history": outcome.history,

@@ -76,7 +76,7 @@ _BUILT_IN = replace(
     _QUERY,
     knowledge_in_query=True,
     max_knowledge_length=40,
-    joint_layers=6,
+    joint_layers=12,
     trained_layers=8,
     learning_rate=6e-4,
     bucket_batches=12,
@@ -102,7 +102,7 @@ RECIPES = {
     ),
     "default": _BUILT_IN,
     "large": replace(_BUILT_IN, encoder=LARGE_DEBERTA, joint_layers=24, trained_layers=12, learning_rate=4e-4),
-    "multilingual": replace(_BUILT_IN, encoder=MULTILINGUAL_DEBERTA, joint_layers=12),
+    "multilingual": replace(_BUILT_IN, encoder=MULTILINGUAL_DEBERTA),
 }
 BUILT_IN = ("default", "large", "multilingual")  # the recipes whose models ship with wsbert
 

@@ -72,6 +72,9 @@ def _labelling(analysis: Analysis) -> Iterator[str]:
             f"We classified the stance ({', '.join(results.stances)}) of {what} with "
             f"{_software(results.manifest, STANCE)}, which builds on WS-BERT (He et al., 2022)."
         )
+        if foreign := results.manifest.get("output", {}).get("rows_in_other_languages"):
+            other = model_name(results.manifest["other_languages"])
+            yield f"A second model scored {counted(foreign, 'row')} that py3langid found not to be English ({other})."
         if with_page := sum(any(title for title, _ in topic.pages) for topic in targets):
             every = "the target" if len(targets) == 1 else "each target"
             which = every if with_page == len(targets) else f"{with_page:,} of the targets"
