@@ -17,6 +17,8 @@ from wsbert.storage import read_json
 from wsbert.tables.labels import label_scheme
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
     from modeling_wsbert.modeling_wsbert import WSBertModel
     from modeling_wsbert.processing_wsbert import WSBertProcessor
 
@@ -85,6 +87,13 @@ def identify(name: str) -> str:
     return content_hash([folder / ADAPTER, folder / TRAINING]) if folder else model_hash(locate_model(name))
 
 
+def adapter_weights(name: str) -> "dict[str, Tensor]":
+    """The trained weights of a built-in model, or of one from `wsbert reproduce`."""
+    from safetensors.torch import load_file
+
+    return load_file((_adapter_folder(name) or Path(name)) / ADAPTER)
+
+
 def load(name: str) -> "tuple[WSBertModel, WSBertProcessor]":
     """A built-in model by its name, and any other from its folder or repository."""
     from wsbert.hub.saving import load_model, with_peft_adapter
@@ -92,23 +101,20 @@ def load(name: str) -> "tuple[WSBertModel, WSBertProcessor]":
     if base := _peft_base(name):
         model, processor = load_model(base)
         return with_peft_adapter(model, Path(name)), processor
-    folder = _adapter_folder(name)
-    return _load_adapter(folder / ADAPTER, training_record(name)["settings"]) if folder else load_model(name)
+    return _load_adapter(name) if _adapter_folder(name) else load_model(name)
 
 
-def _load_adapter(path: Path, settings: dict[str, Any]) -> "tuple[WSBertModel, WSBertProcessor]":
-    from safetensors.torch import load_file
-
+def _load_adapter(name: str) -> "tuple[WSBertModel, WSBertProcessor]":
     from wsbert.stance.training.frozen import freeze
     from wsbert.stance.training.lora import merge_lora
 
-    weights = load_file(path)
+    weights, settings = adapter_weights(name), training_record(name)["settings"]
     recipe = Recipe(**{key: settings[key] for key in (*ARCHITECTURE, "trained_layers", "lora_rank") if key in settings})
     model, processor = recipe_model(recipe, relevance="relevance.weight" in weights)
     freeze(model, recipe)
-    trained = {name for name, weight in model.named_parameters() if weight.requires_grad}
+    trained = {key for key, weight in model.named_parameters() if weight.requires_grad}
     if unmatched := trained ^ weights.keys():
-        raise WsbertError(f"{path} does not fit its encoder: only one of them has {min(unmatched)}.")
+        raise WsbertError(f"The adapter {name} does not fit its encoder: only one of them has {min(unmatched)}.")
     model.load_state_dict(model.state_dict() | weights)
     merge_lora(model)
     return model.requires_grad_(True).eval(), processor

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wsbert.cli.recipe_options import add_recipe_options, settings_from
+from wsbert.errors import WsbertError
 from wsbert.stance.training.recipes import BUILT_IN, RECIPES
 
 
@@ -14,6 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", required=True, type=Path, metavar="DIR", help="where the results go")
     parser.add_argument("--small", action="store_true", help="one setting, base-size encoders and a few epochs")
     parser.add_argument("--knowledge", metavar="SOURCE", help="wikipedia, none, paper, a snapshot or a manifest")
+    parser.add_argument(
+        "--from", dest="start", metavar="MODEL", help="go on from this earlier output, and skip the stages that it had"
+    )
     add_recipe_options(parser)
 
 
@@ -27,10 +31,12 @@ def run(args: argparse.Namespace) -> None:
     limits = args.max_rows, args.batch_tokens, args.precision
     if args.name in BUILT_IN:
         recipe, source = replace(RECIPES[args.name], **settings_from(args)), open_knowledge(args.knowledge, strict=True)
-        record = rebuild(args.name, args.data, args.output, source, recipe, *limits)
+        record = rebuild(args.name, args.data, args.output, source, recipe, *limits, args.start)
         score = record["results"][0]
         print(f"Macro-F1 on {score['rows']} rows of VAST's validation split: {100 * score['macro_f1']:.1f}")
         return
+    if args.start:
+        raise WsbertError(f"--from is for the built-in models: {', '.join(BUILT_IN)}.")
     benchmark = "pstance" if args.name == "cross-target" else args.name
     knowledge = args.knowledge or (RECIPES["paper-single"].knowledge_source() if benchmark == "vast" else None)
     experiment = Experiment(benchmark, args.data, args.output, knowledge, *limits)

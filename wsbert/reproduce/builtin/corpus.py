@@ -122,7 +122,7 @@ def fourth_corpus(data: Path, source: KnowledgeSource) -> list[CorpusRow]:
 
 
 def language_corpus(data: Path, source: KnowledgeSource) -> list[CorpusRow]:
-    """The rows in other languages, and a few English ones of every kind."""
+    """The rows in other languages, and some English ones of every kind."""
     rng = Random(4)
-    english = _mixed_parts(data, 0.08, rng) | _replayed({"opposed": model_labelled.written_rows("opposed")}, 0.3, rng)
+    english = _mixed_parts(data, 0.5, rng) | _replayed({"opposed": model_labelled.written_rows("opposed")}, 0.3, rng)
     return _joined(english | {"languages": model_labelled.written_rows("languages")}, source, rng)
