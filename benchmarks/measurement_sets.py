@@ -12,7 +12,7 @@ NAMES = ("covid_vax", "mtcsd", "spinos", "multitarget", "ukp_sentential", "iam",
 HALVES = ("dev", "report")
 
 
-def _half(rows: list[dict], half: str, count: int) -> list[dict]:
+def half_of(rows: list[dict], half: str, count: int) -> list[dict]:
     """Rows in the order of their texts' hashes: `dev` takes them from one end, and `report` from the other."""
     ordered = sorted(rows, key=lambda row: hashlib.sha256(row["text"].encode()).digest(), reverse=half == "report")
     return ordered[: min(count, len(rows) // 2)]
@@ -21,10 +21,10 @@ def _half(rows: list[dict], half: str, count: int) -> list[dict]:
 def measurement_sets(data: Path, half: str, count: int) -> dict[str, list[dict]]:
     """Up to `count` rows of each set, with what the snapshot has on their targets. COVID-19 has the paper's pages."""
     leads = open_knowledge(data / "wikipedia" / "leads.parquet")
-    sets = {name: _half(read_set(data / "stance" / "measure", name), half, count) for name in NAMES}
+    sets = {name: half_of(read_set(data / "stance" / "measure", name), half, count) for name in NAMES}
     for rows in sets.values():
         add_knowledge(rows, leads)
-    tweets = _half(covid19.read_rows(data / "covid19", "validation"), half, count)
+    tweets = half_of(covid19.read_rows(data / "covid19", "validation"), half, count)
     titles = [covid19.PAGES[row["target"]] for row in tweets]
     pages = open_knowledge(data / "wikipedia" / "paper_pages.jsonl").pages(titles)
     return sets | {"covid19": [row | {"knowledge": page.text} for row, page in zip(tweets, pages, strict=True)]}

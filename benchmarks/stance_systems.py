@@ -65,11 +65,12 @@ def first_release() -> System:
     return wsbert_model(str(folder))
 
 
-def zero_shot_pipeline(dtype: str) -> System:
-    """The `zero-shot-classification` pipeline on the large DeBERTa, which reads no knowledge."""
+def zero_shot_pipeline(dtype: str, encoder: str | None = None) -> System:
+    """The `zero-shot-classification` pipeline, by default on the large DeBERTa, which reads no knowledge."""
     from stance_peers import DEBERTA_LARGE, ZeroShot
 
-    peer = cache(lambda: ZeroShot(model=DEBERTA_LARGE, dtype=dtype))
+    encoder = encoder or DEBERTA_LARGE
+    peer = cache(lambda: ZeroShot(model=encoder, dtype=dtype))
 
     def answer(rows: list[dict]) -> list[dict]:
         order = sorted(range(len(rows)), key=lambda n: (rows[n]["target"], len(rows[n]["text"])))
@@ -78,5 +79,5 @@ def zero_shot_pipeline(dtype: str) -> System:
             stances += peer().predict([rows[n]["text"] for n in numbers], target, batch_size=6)
         return [{"stance": stance} for _, stance in sorted(zip(order, stances, strict=True))]
 
-    kept = _kept(f"{DEBERTA_LARGE} {dtype}", answer)
+    kept = _kept(f"{encoder} {dtype}", answer)
     return lambda rows: kept([row | {"knowledge": ""} for row in rows])
