@@ -13,6 +13,8 @@ FOREIGN = (
     "RT @city_hall: Das Tempolimit muss endlich kommen https://example.org/the-speed-limit-must-come #VoteForIt",
     "#限速#我坚决反对这个计划",
     "нет",
+    "Mauvaise idée",
+    "Je suis contre",
     "هذه فكرة سيئة",
 )
 ENGLISH = (

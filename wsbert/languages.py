@@ -7,6 +7,7 @@ from typing import Any
 ANYWAY = "To score it anyway, pass --any-language (in Python, any_language=True)."
 ENGLISH = ("en", "pcm", "zxx")  # also Nigerian Pidgin, which slang is taken for, and the code for no language at all
 MOST_P_ENGLISH = 0.001
+CLEAR_LEAD, MOST_P_ENGLISH_BEHIND_IT = 0.6, 0.03  # a few words can point to one language without ruling English out
 READ_CHARACTERS = 1000
 _NO_WORDS = re.compile(r"https?://\S+|[@#][A-Za-z0-9_]+|\bRT\b")
 
@@ -30,4 +31,6 @@ def is_foreign(text: str) -> bool:
 @lru_cache(4096)
 def _are_foreign(words: str) -> bool:
     ranking = _identifier().rank(words)
-    return ranking[0][0] not in ENGLISH and dict(ranking)["en"] < MOST_P_ENGLISH
+    language, p_language = ranking[0]
+    limit = MOST_P_ENGLISH_BEHIND_IT if p_language >= CLEAR_LEAD else MOST_P_ENGLISH
+    return language not in ENGLISH and dict(ranking)["en"] < limit

@@ -46,7 +46,6 @@ def built_in(tmp_path, monkeypatch, english_encoder, encoders):
     folder.mkdir()
     with torch.random.fork_rng():
         write_adapter(folder / "default", english_encoder, 0)
-        write_adapter(folder / "large", english_encoder, 1)
         write_adapter(folder / "multilingual", encoders["deberta-v2"], 2)
     monkeypatch.setattr(loading, "FOLDER", folder)
     monkeypatch.chdir(tmp_path)
@@ -59,7 +58,7 @@ def detector(name="default", **options):
 
 
 def p_favor(name, text):
-    return pytest.approx(detector(name, any_language=True).predict(text, "tea")[0].p_favor, abs=1e-5)
+    return pytest.approx(detector(name, any_language=True).predict(text, "tea")[0].p_favor, abs=1e-4)
 
 
 def label(folder, *options):
@@ -68,11 +67,12 @@ def label(folder, *options):
     return rows_of(folder.parent / "out.csv"), json.loads((folder.parent / "out.csv.manifest.json").read_bytes())
 
 
-@pytest.mark.parametrize("name", ["default", "large"])
-def test_each_row_goes_to_the_model_of_its_language(built_in, name):
-    found = [result.p_favor for result in detector(name).predict([FRENCH, ENGLISH, FRENCH], "tea")]
-    assert found == [p_favor("multilingual", FRENCH), p_favor(name, ENGLISH), p_favor("multilingual", FRENCH)]
-    assert found[0] != p_favor(name, FRENCH)
+@pytest.mark.parametrize("backend", ["fp32", "onnx"])
+def test_each_row_goes_to_the_model_of_its_language(built_in, backend):
+    routed = StanceDetector.from_pretrained(backend=backend)
+    found = [result.p_favor for result in routed.predict([FRENCH, ENGLISH, FRENCH], "tea")]
+    assert found == [p_favor("multilingual", FRENCH), p_favor("default", ENGLISH), p_favor("multilingual", FRENCH)]
+    assert found[0] != p_favor("default", FRENCH)
 
 
 def test_the_run_counts_the_rows_and_the_manifest_has_both_models(built_in, capsys):
@@ -131,11 +131,11 @@ def test_a_users_model_on_another_vocabulary_reads_everything(tiny_model):
 
 
 def test_a_folder_with_a_built_in_models_name_comes_first(built_in, encoders):
-    before = loading.identify("large")
-    (built_in.parent / "large").mkdir()
-    assert loading.identify("large") == before
-    make_model(built_in.parent / "large", "single", encoders["bert"])
-    assert loading.load("large")[0].config.variant == "single"
+    before = loading.identify("multilingual")
+    (built_in.parent / "multilingual").mkdir()
+    assert loading.identify("multilingual") == before
+    make_model(built_in.parent / "multilingual", "single", encoders["bert"])
+    assert loading.load("multilingual")[0].config.variant == "single"
 
 
 def test_training_an_english_model_on_french_rows_names_the_better_start(built_in, caplog):

@@ -110,7 +110,7 @@ class StanceDetector:
         """Load a model.
 
         Args:
-            model: `default`, `large`, `multilingual`, a folder or a Hub repository. None of its code is run.
+            model: `default`, `multilingual`, a folder or a Hub repository. None of its code is run.
             knowledge: `wikipedia`, `none`, the path of a snapshot or a manifest, or a source from `open_knowledge`.
                 By default `WSBERT_KNOWLEDGE`, or else Wikipedia for as long as it can be reached.
             backend: `auto`, `int8`, `onnx`, `fp32`, `bf16` or `fp16`. `auto` is the quickest that keeps the results.

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from wsbert.cli.recipe_options import add_recipe_options, settings_from
 from wsbert.errors import WsbertError
-from wsbert.stance.training.recipes import BUILT_IN, RECIPES
+from wsbert.stance.training.recipes import ADAPTERS, RECIPES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", choices=("pstance", "cross-target", "covid19", "vast", *BUILT_IN))
+    parser.add_argument("name", choices=("pstance", "cross-target", "covid19", "vast", *ADAPTERS))
     parser.add_argument("--data", required=True, type=Path, metavar="DIR", help="holds vast/, pstance/ and so on")
     parser.add_argument("--output", required=True, type=Path, metavar="DIR", help="where the results go")
     parser.add_argument("--small", action="store_true", help="one setting, base-size encoders and a few epochs")
@@ -29,14 +29,14 @@ def run(args: argparse.Namespace) -> None:
     from wsbert.reproduce.paper.tables import write_tables
 
     limits = args.max_rows, args.batch_tokens, args.precision
-    if args.name in BUILT_IN:
+    if args.name in ADAPTERS:
         recipe, source = replace(RECIPES[args.name], **settings_from(args)), open_knowledge(args.knowledge, strict=True)
         record = rebuild(args.name, args.data, args.output, source, recipe, *limits, args.start)
         score = record["results"][0]
         print(f"Macro-F1 on {score['rows']} rows of VAST's validation split: {100 * score['macro_f1']:.1f}")
         return
     if args.start:
-        raise WsbertError(f"--from is for the built-in models: {', '.join(BUILT_IN)}.")
+        raise WsbertError(f"--from goes only with {', '.join(ADAPTERS)}.")
     benchmark = "pstance" if args.name == "cross-target" else args.name
     knowledge = args.knowledge or (RECIPES["paper-single"].knowledge_source() if benchmark == "vast" else None)
     experiment = Experiment(benchmark, args.data, args.output, knowledge, *limits)

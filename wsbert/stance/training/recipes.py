@@ -104,7 +104,8 @@ RECIPES = {
     "large": replace(_BUILT_IN, encoder=LARGE_DEBERTA, joint_layers=24, trained_layers=12, learning_rate=4e-4),
     "multilingual": replace(_BUILT_IN, encoder=MULTILINGUAL_DEBERTA),
 }
-BUILT_IN = ("default", "large", "multilingual")  # the recipes whose models ship with wsbert
+BUILT_IN = ("default", "multilingual")  # the recipes whose models ship with wsbert
+ADAPTERS = (*BUILT_IN, "large")  # and all those that `wsbert reproduce` trains on the built-in corpus
 
 
 def recipe_model(
