@@ -29,7 +29,7 @@ def add_language_option(parser: argparse.ArgumentParser) -> None:
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     """`--model`, `--backend`, `--device` and `--any-language`."""
-    parser.add_argument("--model", default="default", help="default, large, multilingual, a folder or a Hub repository")
+    parser.add_argument("--model", default="default", help="default, multilingual, a folder or a Hub repository")
     parser.add_argument("--backend", default="auto", help="auto (the default), int8, onnx, fp32, bf16 or fp16")
     parser.add_argument("--device", help="a PyTorch device such as cpu; by default a CUDA GPU if there is one")
     add_language_option(parser)
