@@ -44,8 +44,9 @@ if __name__ == "__main__":
     made = [row for row in first_corpus(data, open_knowledge("none")) if row["part"] in ("written", "relabelled")]
     made += [row | {"part": part} for part, rows in wild_parts(data).items() for row in rows]
     made += [row | {"part": "short"} for row in written_rows("short")]
+    made += [row | {"genre": "opposed"} for row in written_rows("opposed")]
     for row in made:
-        parts.setdefault(row.get("genre", row["part"]), []).append(row)
+        parts.setdefault(row.get("genre") or row["part"], []).append(row)
     print(f"| Part | Rows | {' | '.join(VIEWS)} |")
     for name, rows in parts.items():
         print(f"| {name} | {len(rows):,} | {' | '.join(f'{100 * guessed(rows, view):.0f}' for view in VIEWS)} |")

@@ -17,6 +17,7 @@ from wsbert.reproduce.builtin.model_labelled import FOLDER, written_rows
 
 SIZES = {"written": 400, "relabelled": 150, "check": 150}
 WILD_SIZES = {"wild_written": 150, "wild_relabelled": 150}
+LATER_SIZES = {"short": 150, "opposed": 150, "languages": 150}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -24,9 +25,13 @@ if __name__ == "__main__":
     parser.add_argument("--blank", type=Path)
     args = parser.parse_args()
     rng = Random(0)
-    parts = corpus_parts(args.data, rng) | wild_parts(args.data) | {"check": written_rows("check")}
+    parts = (
+        corpus_parts(args.data, rng)
+        | wild_parts(args.data)
+        | {part: written_rows(part) for part in ("check", *LATER_SIZES)}
+    )
     rows = []
-    for sizes in (SIZES, WILD_SIZES):
+    for sizes in (SIZES, WILD_SIZES, LATER_SIZES):
         drawn = [row | {"part": part} for part, size in sizes.items() for row in rng.sample(parts[part], size)]
         rng.shuffle(drawn)
         rows += drawn
@@ -36,7 +41,7 @@ if __name__ == "__main__":
         args.blank.write_text("".join(lines), encoding="utf-8")
         raise SystemExit
     letters = [line.split()[1] for line in (FOLDER / "second_pass.txt").read_text().splitlines()]
-    for part in SIZES | WILD_SIZES:
+    for part in SIZES | WILD_SIZES | LATER_SIZES:
         pairs = [(row, LETTERS[letter]) for row, letter in zip(rows, letters, strict=True) if row["part"] == part]
         first, second = [row["label"] for row, _ in pairs], [label for _, (label, _) in pairs]
         whole = sum((row["label"], row["relevant"]) == again for row, again in pairs) / len(pairs)
