@@ -3,7 +3,7 @@
 python benchmarks/sent_targets.py DATA
 
 sent_targets.tsv holds model-written phrases, and claims and questions of a few words, as a private column might. The
-rules were tuned on page_fit.tsv, and on none of the other sets here. Nothing is sent.
+rules were tuned on page_fit.tsv, and on one name of the other sets here. Nothing is sent.
 """
 
 import argparse

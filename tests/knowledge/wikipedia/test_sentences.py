@@ -12,8 +12,8 @@ PHRASES = [
     *("civil rights movement", "women's rights", "raising the minimum wage", "COVID-19 vaccines", "Beyoncé"),
     "United Nations Framework Convention on Climate Change",
     *("Los Angeles Times", "James Earl Jones", "Tax Cuts and Jobs Act", "Centers for Disease Control and Prevention"),
-    *("Xi Jinping", "Al Gore", "nancy pelosi", "Ursula von der Leyen", "General Motors", "Manchester United"),
-    *("stem cells", "carbon capture", "data centres", "EU sanctions", "Video Games", "taxing the rich"),
+    *("Xi Jinping", "Al Gore", "kamala harris", "Ursula von der Leyen", "General Motors", "Manchester United"),
+    *("nancy pelosi", "stem cells", "carbon capture", "data centres", "EU sanctions", "Video Games", "taxing the rich"),
     *(
         "ban on genetically modified food",
         "John Adams (composer)",

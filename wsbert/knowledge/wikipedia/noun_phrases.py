@@ -91,10 +91,15 @@ def _may_be_the_verb(typed: Sequence[str], classes: list[WordClass], place: int)
     if word.endswith("s") and not word.endswith("ss"):
         # At the end it is mostly a plural, as in `face masks` and `EU sanctions`. After a name it may be an accusation.
         may_accuse = follows_a_name and not is_english(words[place - 1]) and not typed[place - 1].isupper()
-        return not is_last or word in _VERDICTS or (may_accuse and not is_known_name(typed[place]))
+        return not is_last or word in _VERDICTS or (may_accuse and not _is_a_surname(typed[place]))
     return has_plural_subject or (not is_last and words[place - 1] in _GROUPS)
 
 
 def _may_be_several(word: str, its_class: WordClass) -> bool:
     is_plural = its_class == WordClass.PLURAL or (its_class in _UNINFLECTED and word.endswith("s") and word != "us")
     return word in ("and", "&") or (is_plural and word not in _MODIFYING_PLURALS)
+
+
+def _is_a_surname(word: str) -> bool:
+    """True for `Gates` and `harris`. Without its capital, `gates` is an ordinary word."""
+    return is_known_name(word if is_english(word) else word.capitalize())
