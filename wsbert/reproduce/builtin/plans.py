@@ -37,5 +37,5 @@ PLANS = {
         temperature=1.6,
     ),
     "large": Plan((Stage("mixed", corpus.mixed_corpus),), temperature=1.6),
-    "multilingual": Plan((Stage("languages", corpus.language_corpus),), temperature=1.6),
+    "multilingual": Plan((Stage("languages", corpus.language_corpus),), temperature=2.0),
 }
