@@ -16,6 +16,7 @@ from modeling_wsbert.scoring_wsbert import LABELS
 from wsbert import StanceDetector
 from wsbert.evaluation.metrics import macro_f1
 from wsbert.knowledge import open_knowledge
+from wsbert.reproduce.builtin.model_labelled import written_rows
 from wsbert.stance.training.data import add_knowledge
 
 COLUMNS = ("text", "target", "knowledge")
@@ -37,7 +38,7 @@ def probabilities(detector: StanceDetector, rows: list[dict]) -> np.ndarray:
 def compare_backends(model: str, rows: list[dict], backends: list[str]) -> None:
     exact, sample = None, random.Random(0).sample(range(len(rows)), min(100, len(rows) // 20 + 1))
     for backend in ("fp32", *backends):
-        detector = StanceDetector.from_pretrained(model, backend=backend, knowledge="none")
+        detector = StanceDetector.from_pretrained(model, backend=backend, knowledge="none", any_language=True)
         start = time.process_time()
         found = probabilities(detector, rows)
         seconds = time.process_time() - start
@@ -60,6 +61,8 @@ if __name__ == "__main__":
     parser.add_argument("--backends", nargs="+", default=["int8"])
     parser.add_argument("--tweets", type=int, default=800, help="how many of COVID-19-Stance's rows to use")
     parser.add_argument("--posts", type=int, default=2062, help="how many of VAST's rows to use")
+    parser.add_argument("--translated", type=int, default=0, help="how many rows of the translated check set to add")
     parser.add_argument("--model", default="default")
     args = parser.parse_args()
-    compare_backends(args.model, validation_rows(args.data, args.tweets, args.posts), args.backends)
+    translated = random.Random(0).sample(written_rows("translated"), args.translated)
+    compare_backends(args.model, validation_rows(args.data, args.tweets, args.posts) + translated, args.backends)

@@ -53,7 +53,7 @@ if __name__ == "__main__":
     parser.add_argument("--english-model", default="default")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--half", choices=HALVES, default="report")
-    parser.add_argument("--rows", type=int, default=300, help="of each measurement set")
+    parser.add_argument("--rows", type=int, default=200, help="of each measurement set")
     parser.add_argument("--routed-rows", type=int, default=2000, help="of each set, to identify the language of")
     args = parser.parse_args()
 
