@@ -45,8 +45,8 @@ DESIGNS = {
         second_encoder=True,
     ),
     "query": Design(
-        "It is wsbert's own Query variant, not one of the WS-BERT paper's two: its lower layers read a text once, "
-        "however many targets follow.",
+        "It is wsbert's own Query variant, not one of the WS-BERT paper's two: a short query on the target reads "
+        "the text and the knowledge.",
         QUERY_TEMPLATE,
         knowledge_apart=True,
         has_query=True,

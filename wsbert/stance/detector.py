@@ -181,7 +181,7 @@ class StanceDetector:
         """One result per row. A single text, target or piece of knowledge serves every row.
 
         Args:
-            texts: What was written. Rows that share a text are cheaper, since the default model shares work among them.
+            texts: What was written.
             targets: What the stance is toward.
             knowledge: Background text to use in place of a lookup. A row with None is looked up.
         """
