@@ -97,3 +97,15 @@ def test_it_keeps_its_score_on_vast(detector, shared):
     assert sum(map(bool, pages)) > len(rows) / 4
     results = detector.predict(texts, targets, pages)
     assert macro_f1([row["label"] for row in rows], [result.stance for result in results]) > 0.77
+
+
+@pytest.mark.slow
+def test_other_languages_are_read_by_default(detector):
+    rows = [
+        ("Ce projet est une très mauvaise idée.", "le projet", "against"),
+        ("Wir brauchen endlich mehr Windräder, und zwar schnell.", "wind power", "favor"),
+        ("El ayuntamiento votará el martes sobre el nuevo estadio.", "el nuevo estadio", "neutral"),
+        ("动物园太残忍了，应该全部关闭。", "zoos", "against"),
+    ]
+    texts, targets, stances = zip(*rows, strict=True)
+    assert [result.stance for result in detector.predict(texts, targets)] == list(stances)

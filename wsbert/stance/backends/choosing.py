@@ -7,10 +7,10 @@ from typing import Any
 from wsbert.runtime.kinds import is_written_directly
 from wsbert.runtime.ranking import cpu_ranking, on_gpu
 from wsbert.stance import loading
-from wsbert.stance.training.recipes import NLI_DEBERTA
+from wsbert.stance.training.recipes import MULTILINGUAL_DEBERTA, NLI_DEBERTA
 
 #: int8 has been shown to keep the rules in docs/speed.md for Query on these encoders, by their layers, width and words.
-INT8_ENCODERS = {NLI_DEBERTA: (12, 768, 128_100)}
+INT8_ENCODERS = {NLI_DEBERTA: (12, 768, 128_100), MULTILINGUAL_DEBERTA: (12, 768, 251_000)}
 ADDED_TOKENS = 10_000  # a few may have been added to a vocabulary
 
 
