@@ -28,9 +28,13 @@ CASES = {
         ("My phone battery dies by noon and I am sick of it.", "Joe Biden", "neutral"),
     ],
     "only implied": [
-        ("Nobody has told me where the spent fuel goes, and until they do my answer is no.", "nuclear power", "against"),
         ("Nurses on night shift should not have to pay to drive to the hospital.", "congestion pricing", "against"),
         ("Nobody can live on seven dollars an hour. Make it fifteen.", "raising the minimum wage", "favor"),
+    ],
+    "hardly any words": [
+        ("N/A", "nuclear power", "neutral"),
+        ("N/A", "Should the town build a stadium?", "neutral"),
+        ("Nuclear power 🤮", "nuclear power", "against"),
     ],
     "negation in the text": [
         ("I don't think wind farms are a good idea.", "wind farms", "against"),

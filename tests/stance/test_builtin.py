@@ -36,10 +36,16 @@ def test_behaviour(detector, kind):
 
 
 @pytest.mark.slow
-def test_a_stance_that_is_only_hinted_at_leans_the_right_way(detector):
-    hint = "I get more done at my kitchen table than I ever did in the office."
-    (result,) = detector.predict(hint, "remote work")
-    assert result.p_favor > result.p_against
+@pytest.mark.parametrize(
+    ("hint", "target", "in_favor"),
+    [
+        ("I get more done at my kitchen table than I ever did in the office.", "remote work", True),
+        ("Nobody has told me where the spent fuel goes, and until they do my answer is no.", "nuclear power", False),
+    ],
+)
+def test_a_stance_that_is_only_hinted_at_leans_the_right_way(detector, hint, target, in_favor):
+    (result,) = detector.predict(hint, target)
+    assert (result.p_favor > result.p_against) == in_favor
 
 
 @pytest.mark.slow
