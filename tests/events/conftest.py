@@ -39,6 +39,7 @@ def embedded(monkeypatch):
         return [np.array([2.0 if stems(text) & stems(topic) else -8.0 for topic in its]) for text, its in pairs]
 
     monkeypatch.setattr(pretrained, "load", lambda kind, name, options: (name, SimpleNamespace(backend_tokenizer=None)))
+    monkeypatch.setattr(backends, "cpu_ranking", lambda: ["fp32"])  # Stand-ins can't be converted.
     monkeypatch.setattr(Readers, "pooled", pooled)
     monkeypatch.setattr(Readers, "entailment", entailment)
     return seen

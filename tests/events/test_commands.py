@@ -58,6 +58,7 @@ def test_a_file_with_own_classes_abstains_unless_told_not_to(embedded, tmp_path)
     (tmp_path / "classes.csv").write_text("label\n=grève\nproduct recall\n", encoding="cp1252")
     (tmp_path / "in.txt").write_text("Grève\n", encoding="utf-8")
     options = ["--input", tmp_path / "in.txt", "--classes", tmp_path / "classes.csv", "--classes-encoding", "cp1252"]
+    options.append("--any-language")
     assert run("events", *options, "--output", tmp_path / "a.csv") == 0
     assert run("events", *options, "--output", tmp_path / "b.csv", "--no-abstain") == 0
     assert [rows(tmp_path / name)[0]["event_label"] for name in ("a.csv", "b.csv")] == ["", "'=grève"]

@@ -115,3 +115,5 @@ def test_other_languages_are_read_by_default(detector):
     ]
     texts, targets, stances = zip(*rows, strict=True)
     assert [result.stance for result in detector.predict(texts, targets)] == list(stances)
+    _, (reader, numbers) = detector.readers(texts, targets)
+    assert (reader.describe()["model_hash"], numbers) == (loading.identify("multilingual"), [0, 1, 2, 3])

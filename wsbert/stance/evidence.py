@@ -65,7 +65,7 @@ def find_evidence(
         _Search(target, page, result.stance, sentences(text), _strength(result, result.stance))
         for text, target, page, result in zip(texts, targets, pages, results, strict=True)
     ]
-    searches = [_affordable(detector.scorer.layout, search) for search in searches]
+    searches = [_affordable(detector, search) for search in searches]
     while unfinished := [search for search in searches if len(search.sentences) > 1]:
         _narrow(detector, unfinished)
     return [
@@ -94,11 +94,12 @@ def _narrow(detector: "StanceDetector", searches: Sequence[_Search]) -> None:
         search.sentences, search.passage_length = passages[strengths.index(search.strength)], 1
 
 
-def _affordable(layout: Layout, search: _Search) -> _Search:
+def _affordable(detector: "StanceDetector", search: _Search) -> _Search:
     """The search with the shortest passages, and then the most knowledge, that its budget allows; or the cheapest."""
     count = len(search.sentences)
     if count < 3:
         return search
+    layout = detector.scorer.layout
     brief = Knowledge(" ".join(gloss(search.page.text).split()[:BRIEF_KNOWLEDGE_WORDS]))
     choices = product(range(1, math.isqrt(count) + 2), (search.page, brief))
     plans = [replace(search, passage_length=length, page=page) for length, page in choices]

@@ -9,7 +9,7 @@ from wsbert.errors import WsbertError
 from wsbert.languages import ANYWAY, is_foreign
 
 BARE_WORDS = 2
-#: A vocabulary that was made for English has each of the first as one token, and none of the second.
+#: A vocabulary that was made for English has each of the first as one token, and few of the second.
 _RARE_ENGLISH = ("although", "thoroughly", "wealthy", "borrowed", "whenever", "strengthen")
 _COMMON_ELSEWHERE = ("Regierung", "gouvernement", "gobierno", "правительство", "pemerintah")
 
@@ -20,7 +20,7 @@ def is_english_only(vocabulary: Vocabulary) -> bool:
     """Whether a model was pretrained on English alone. Its vocabulary tells that, whoever trained or saved it."""
     tokens = vocabulary.encode((*_RARE_ENGLISH, *_COMMON_ELSEWHERE), prefix=" ")
     whole = {word for word, ids in tokens.items() if len(ids) == 1 and ids[0] != vocabulary.unk}
-    return whole == set(_RARE_ENGLISH)
+    return whole.issuperset(_RARE_ENGLISH) and 2 * len(whole.intersection(_COMMON_ELSEWHERE)) < len(_COMMON_ELSEWHERE)
 
 
 def is_foreign_row(text: str, target: str) -> bool:

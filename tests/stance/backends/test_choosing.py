@@ -27,7 +27,8 @@ def ranking(monkeypatch):
 def like_the_built_in(tiny_model, monkeypatch):
     """The tiny model, with its encoder standing for the built-in model's."""
     encoder = json.loads((tiny_model / "config.json").read_bytes())["encoder_config"]
-    monkeypatch.setattr(choosing, "INT8_ENCODER", {key: encoder[key] for key in choosing.INT8_ENCODER})
+    shape = tuple(encoder[key] for key in ("num_hidden_layers", "hidden_size", "vocab_size"))
+    monkeypatch.setattr(choosing, "INT8_ENCODERS", {"tiny": shape})
     return tiny_model
 
 
@@ -47,7 +48,8 @@ def test_another_device_gets_pytorch(device, expected):
     [
         ({}, "int8"),
         ({"vocab_size": 128_150}, "int8"),
-        ({"vocab_size": 251_000}, "onnx"),
+        ({"vocab_size": 251_000}, "int8"),
+        ({"vocab_size": 50_265}, "onnx"),
         ({"num_hidden_layers": 24}, "onnx"),
         ({"conv_kernel_size": 3}, "fp32"),
     ],
