@@ -14,6 +14,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+if "PYTEST_XDIST_WORKER" in os.environ:  # The workers share the cores.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session", autouse=True)
